@@ -1,0 +1,153 @@
+//! The command line.
+
+use std::{num::NonZeroUsize, path::PathBuf};
+
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use seenit_indexer::formats::{self, Format};
+use seenit_kb::audience::{Audience, SourceName};
+
+/// Have we seen this before, and what fixed it?
+#[derive(Parser)]
+#[command(name = "seenit", version, after_help = "Exit status: 0 done or found, 1 nothing found, 2 an error.")]
+pub struct Arguments {
+    /// The knowledge base's folder [default: the platform's data folder]
+    #[arg(long, global = true, env = "SEENIT_KB", value_name = "DIR")]
+    pub kb: Option<PathBuf>,
+    /// The configuration [default: seenit.toml, if there is one here]
+    #[arg(long, global = true, env = "SEENIT_CONFIG", value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Read a log or a question, and answer with matching cases
+    Ask(Ask),
+    /// Answer typed words
+    Search(Search),
+    /// Read files, folders and .gz into the knowledge base; again is an update
+    Index(Index),
+    /// Show what is read from a log; needs no knowledge base
+    Signatures(Signatures),
+    /// Show one case
+    Show(Show),
+    /// Print all cases as JSON Lines, without the starter pack
+    Export,
+    /// Show what the knowledge base holds
+    Status(Output),
+    /// Change a source
+    #[command(subcommand)]
+    Source(Source),
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Output {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Answering {
+    #[command(flatten)]
+    pub output: Output,
+    /// The most cases to list
+    #[arg(long, value_name = "N", default_value = "3")]
+    pub limit: NonZeroUsize,
+    /// List the best cases even when none is good
+    #[arg(long)]
+    pub all: bool,
+    /// Leave out the built-in articles
+    #[arg(long)]
+    pub no_starter: bool,
+    /// Show what the ranking saw, and why the verdict is not a match
+    #[arg(long)]
+    pub explain: bool,
+}
+
+#[derive(Args)]
+pub struct Ask {
+    /// Logs that belong to one question [default: standard input]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Answer each line of {"id", "text"} with a line of JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "files")]
+    pub batch: Option<PathBuf>,
+    #[command(flatten)]
+    pub answering: Answering,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// What to look for. Put it in quotes, or after --, if a word starts with a dash
+    #[arg(required = true, allow_negative_numbers = true)]
+    pub words: Vec<String>,
+    #[command(flatten)]
+    pub answering: Answering,
+}
+
+#[derive(Args)]
+pub struct Index {
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The source that the threads belong to [default: local]
+    #[arg(long, value_name = "NAME")]
+    pub source: Option<SourceName>,
+    /// Declare a new source public. Otherwise only staff surfaces show its cases
+    #[arg(long)]
+    pub public: bool,
+    /// Read every file in this format, whatever it looks like
+    #[arg(long, value_name = "F", value_parser = format_parser())]
+    pub format: Option<Format>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Signatures {
+    /// [default: standard input]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
+    /// The most signatures to list
+    #[arg(long, value_name = "N", default_value = "10")]
+    pub limit: NonZeroUsize,
+    /// Print the masked form of every line instead
+    #[arg(long, conflicts_with_all = ["json", "explain"])]
+    pub each_line: bool,
+    /// Show why each signature is ranked where it is
+    #[arg(long)]
+    pub explain: bool,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// A case's id, as `ask` prints it
+    pub case: String,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Subcommand)]
+pub enum Source {
+    /// Declare who may read a source's cases
+    Audience {
+        name: SourceName,
+        #[arg(value_parser = audience_parser())]
+        audience: Audience,
+    },
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(formats::ALL.map(|format| format.name))
+        .try_map(|name| Format::named(&name).ok_or("unknown"))
+}
+
+fn audience_parser() -> impl TypedValueParser<Value = Audience> {
+    PossibleValuesParser::new(["public", "staff"])
+        .map(|word| if word == "public" { Audience::Public } else { Audience::Staff })
+}

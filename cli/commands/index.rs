@@ -1,0 +1,146 @@
+//! `index`.
+
+use std::{collections::BTreeMap, path::Path, time::Duration};
+
+use anyhow::{Context, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+use seenit_indexer::{
+    files::{self, Left},
+    formats::Unreadable,
+    ingest::{Ingest, Tally},
+};
+use seenit_kb::{
+    audience::{Audience, SourceName},
+    store::{Source, SourceSummary, Store},
+    text::counted,
+};
+use serde::Serialize;
+
+use super::Status;
+use crate::{
+    args::Index,
+    render::{self, Page, Style, warn},
+    site::{Site, Starter},
+};
+
+/// How many unreadable records of one file are named.
+const NAMED_PER_FILE: usize = 50;
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    tally: Tally,
+    #[serde(flatten)]
+    left_out: LeftOut,
+    source: SourceSummary,
+}
+
+#[derive(Default, Serialize)]
+struct LeftOut {
+    /// How many files, for each reason.
+    skipped: BTreeMap<String, usize>,
+    unreadable: usize,
+}
+
+pub fn run(site: &Site, arguments: &Index) -> anyhow::Result<Status> {
+    let files = files::find(&arguments.paths, &site.folder()?);
+    let mut left_out = LeftOut::default();
+    let progress = progress_bar(files.iter().flatten().map(|file| file.bytes).sum());
+    files.iter().filter_map(|file| file.as_ref().err()).for_each(|(path, left)| left_out.note(path, left, &progress));
+    if files.iter().all(Result::is_err) {
+        bail!("there is no file to index");
+    }
+    let library = site.open_or_create(Starter::Off)?;
+    let base = library.base.as_ref().context("the base was not created")?;
+    let source = source(&base.store, arguments)?;
+    let mut ingest = Ingest::new(base, &library.distiller, source.clone());
+    progress.enable_steady_tick(Duration::from_millis(120));
+    for file in files.iter().flatten() {
+        progress.set_message(seenit_kb::text::printable(&file.path.to_string_lossy()).into_owned());
+        let records = file.read(arguments.format, |file| progress.wrap_read(file));
+        let mut unreadable = 0;
+        for record in records.inspect_err(|left| left_out.note(&file.path, left, &progress)).into_iter().flatten() {
+            unreadable += usize::from(record.is_err());
+            match record {
+                Ok(record) => ingest.add(record)?,
+                Err(cause) if unreadable <= NAMED_PER_FILE => {
+                    left_out.note(&file.path, &Left::Unreadable(cause), &progress)
+                }
+                Err(_) => left_out.unreadable += 1,
+            }
+        }
+        if let Some(more @ 1..) = unreadable.checked_sub(NAMED_PER_FILE) {
+            progress.suspend(|| warn(format_args!("{}: and {more} more unreadable records", file.path.display())));
+        }
+    }
+    progress.set_message("making cases");
+    let tally = ingest.finish()?;
+    progress.finish_and_clear();
+    let report = Report { tally, left_out, source: base.store.summary(source)? };
+    if arguments.output.json {
+        render::json(&report)?;
+    } else {
+        report.page().print()?;
+    }
+    Ok(if report.left_out.unreadable > 0 { Status::Failed } else { Status::Done })
+}
+
+/// Adding files never changes an audience, and never makes a file public by an oversight.
+fn source(store: &Store, arguments: &Index) -> anyhow::Result<Source> {
+    let name = arguments.source.clone().unwrap_or_else(SourceName::local);
+    if name == SourceName::starter() {
+        bail!("the source name {name} belongs to the built-in articles. Choose another");
+    }
+    let source = store.ensure_source(&name, if arguments.public { Audience::Public } else { Audience::Staff })?;
+    match source.audience {
+        Audience::Staff if arguments.public => bail!(
+            "the source {name} is for staff, and adding files does not change that. Put public files in a source of \
+             their own with --source NAME, or publish all of {name} with `seenit source audience {name} public`"
+        ),
+        Audience::Public if !arguments.public && arguments.source.is_none() => bail!(
+            "the source {name} is public. Add --public if these files are too, or else name another source with --source NAME"
+        ),
+        _ => Ok(source),
+    }
+}
+
+fn progress_bar(bytes: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {bar:24} {bytes}/{total_bytes} {wide_msg}");
+    ProgressBar::new(bytes).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+impl LeftOut {
+    fn note(&mut self, path: &Path, left: &Left, progress: &ProgressBar) {
+        let path = path.display();
+        progress.suspend(|| match left {
+            Left::Skipped(reason) => {
+                *self.skipped.entry(reason.to_string()).or_default() += 1;
+                warn(format_args!("{path}: skipped: {reason}"));
+            }
+            Left::Unreadable(Unreadable { line, cause }) => {
+                self.unreadable += 1;
+                warn(format_args!("{path}{}: {cause}", line.map(|line| format!(":{line}")).unwrap_or_default()));
+            }
+        });
+    }
+}
+
+impl Report {
+    fn page(&self) -> Page {
+        let Tally { new, updated, unchanged, erased, superseded } = self.tally;
+        let mut page = Page::new();
+        let threads = counted(new + updated + unchanged, "thread");
+        page.text(0, Style::Strong, &format!("Read {threads}: {new} new, {updated} updated, {unchanged} unchanged."));
+        let files = self.left_out.skipped.iter().map(|(reason, &count)| (count, "file", reason.as_str()));
+        let records = [
+            (self.left_out.unreadable, "input", "unreadable, as named above"),
+            (erased, "record", "erased earlier"),
+            (superseded, "thread", "replaced by a later one with the same id"),
+        ];
+        for (count, noun, reason) in files.chain(records).filter(|(count, ..)| *count > 0) {
+            page.text(0, Style::Caution, &format!("Skipped {}: {reason}.", counted(count, noun)));
+        }
+        render::source(&mut page, &self.source);
+        page
+    }
+}

@@ -1,0 +1,15 @@
+//! One module for each group of commands.
+
+pub mod ask;
+pub mod cases;
+pub mod index;
+pub mod signatures;
+pub mod sources;
+
+/// The exit status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Done = 0,
+    NothingFound = 1,
+    Failed = 2,
+}

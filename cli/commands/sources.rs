@@ -1,0 +1,63 @@
+//! `status` and `source`.
+
+use std::path::PathBuf;
+
+use seenit_kb::{
+    error::Error,
+    store::{FORMAT_VERSION, SourceSummary},
+};
+use serde::Serialize;
+
+use super::Status;
+use crate::{
+    args::{Output, Source},
+    render::{self, Page, Style},
+    site::{Site, Starter},
+};
+
+#[derive(Serialize)]
+struct Report {
+    kb: PathBuf,
+    format: usize,
+    threads: usize,
+    cases: usize,
+    sources: Vec<SourceSummary>,
+}
+
+pub fn status(site: &Site, output: Output) -> anyhow::Result<Status> {
+    let mut sources = Vec::new();
+    if let Some(base) = site.open(Starter::Off)?.base {
+        sources =
+            base.store.sources()?.into_iter().map(|source| base.store.summary(source)).collect::<Result<_, _>>()?;
+    }
+    let total = |count: fn(&SourceSummary) -> usize| sources.iter().map(count).sum();
+    let (threads, cases) = (total(|source| source.threads), total(|source| source.cases));
+    let report = Report { kb: site.folder()?, format: FORMAT_VERSION, threads, cases, sources };
+    if output.json {
+        render::json(&report)?;
+        return Ok(Status::Done);
+    }
+    let mut page = Page::new();
+    page.text(0, Style::Strong, &format!("Knowledge base {}", report.kb.display()));
+    if report.sources.is_empty() {
+        page.text(0, Style::Plain, "Nothing is indexed yet. Add your history with `seenit index PATH`.");
+    }
+    for source in &report.sources {
+        page.gap();
+        render::source(&mut page, source);
+    }
+    page.print()?;
+    Ok(Status::Done)
+}
+
+pub fn change(site: &Site, command: &Source) -> anyhow::Result<Status> {
+    let Source::Audience { name, audience } = command;
+    let base = site.open(Starter::Off)?.base.ok_or(Error::NoBase(site.folder()?))?;
+    let turn = base.write_turn()?;
+    base.store.set_audience(name, *audience)?;
+    turn.update_index()?;
+    let mut page = Page::new();
+    page.text(0, Style::Plain, &format!("The source {name} now has the audience {audience}."));
+    page.print()?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,47 @@
+//! The `seenit` command.
+
+mod args;
+mod commands;
+mod config;
+mod paste;
+mod render;
+mod site;
+
+use std::{io, process::ExitCode};
+
+use clap::Parser;
+
+use crate::{
+    args::{Arguments, Command},
+    commands::Status,
+    site::Site,
+};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let status = run(Arguments::parse()).unwrap_or_else(|error| {
+        // Whoever closed the pipe has what they wanted.
+        if error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+            return Status::Done;
+        }
+        render::warn(format_args!("{error:#}"));
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let site = Site::new(arguments.kb, arguments.config.as_deref())?;
+    match arguments.command {
+        Command::Index(arguments) => commands::index::run(&site, &arguments),
+        Command::Ask(arguments) => commands::ask::ask(&site, &arguments),
+        Command::Search(arguments) => commands::ask::search(&site, &arguments),
+        Command::Signatures(arguments) => commands::signatures::run(&site, &arguments),
+        Command::Show(arguments) => commands::cases::show(&site, &arguments),
+        Command::Export => commands::cases::export(&site),
+        Command::Status(output) => commands::sources::status(&site, output),
+        Command::Source(command) => commands::sources::change(&site, &command),
+    }
+}

@@ -1,0 +1,68 @@
+//! The answer to a question.
+
+use seenit_kb::{
+    answer::{Answer, Match},
+    text::{counted, one_line, shorten},
+};
+
+use super::{Page, Style, case, reading};
+use crate::args::Answering;
+
+const INDENT: usize = 3;
+/// The first answer's fix fits the first screen; the later ones are for comparing.
+const FIRST_FIX_LINES: usize = 12;
+const LATER_FIX_LINES: usize = 5;
+
+pub fn page(answer: &Answer, answering: &Answering) -> Page {
+    let mut page = Page::new();
+    reading::signatures(&mut page, "Read", answer.telling_signatures());
+    reading::environment(&mut page, &answer.environment);
+    page.gap();
+    page.text(0, Style::Strong, answer.verdict.headline());
+    if answer.matches.is_empty() {
+        page.text(0, Style::Plain, &format!("{} --all lists the nearest cases.", answer.what_to_add()));
+    }
+    answer.reason.iter().filter(|_| answering.explain).for_each(|reason| page.field(0, "Reason", Style::Faint, reason));
+    for (found, number) in answer.matches.iter().zip(1..) {
+        page.gap();
+        page.text(0, Style::Strong, &format!("{number}. {}", found.case.title));
+        body(&mut page, found, if number == 1 { FIRST_FIX_LINES } else { LATER_FIX_LINES });
+    }
+    page
+}
+
+fn body(page: &mut Page, found: &Match, fix_lines: usize) {
+    let case = &found.case;
+    case::standing(page, INDENT, case);
+    let mut is_whole = true;
+    if let Some(fix) = &case.fix {
+        page.text(INDENT, Style::Faint, &format!("{}:", fix.introduced(case.outcome.fix_label())));
+        is_whole = page.quote(INDENT + 2, &fix.text, fix_lines);
+    } else if let Some(asked) = case.asked.last() {
+        page.brief_field(INDENT, "Asked", Style::Plain, &asked.text);
+    }
+    if !is_whole {
+        page.text(INDENT + 2, Style::Faint, "[…]");
+    }
+    if let Some(evidence) = case.evidence_beyond_fix() {
+        page.field(INDENT, "Worked", Style::Plain, &format!("\"{}\"", shorten(&one_line(&evidence.text), 200)));
+    }
+    if let Some(tried) = case.tried.first() {
+        let more =
+            case.tried.get(1).map(|_| format!("({}) ", counted(case.tried.len(), "attempt"))).unwrap_or_default();
+        page.brief_field(INDENT, "No help", Style::Faint, &format!("{more}{}", tried.text));
+    }
+    if let Some(lines) = &found.lines {
+        page.brief_field(INDENT, "Yours", Style::Plain, &lines.yours);
+        page.brief_field(INDENT, "Theirs", Style::Plain, &lines.theirs);
+    }
+    page.field(
+        INDENT,
+        "Why",
+        Style::Plain,
+        &format!("{} ({:.0}% sure)", found.because.join("; "), 100.0 * found.confidence),
+    );
+    found.features.iter().for_each(|features| page.field(INDENT, "Signals", Style::Faint, &super::features(features)));
+    case.url.iter().for_each(|url| page.field(INDENT, "Link", Style::Plain, url));
+    page.field(INDENT, "More", Style::Plain, &format!("seenit show {}", case.id));
+}

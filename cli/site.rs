@@ -1,0 +1,71 @@
+//! The configuration and the knowledge base that the global flags name.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use directories::ProjectDirs;
+use seenit_bot::library::Library;
+use seenit_kb::{
+    LogReader,
+    base::{Base, network_file_system},
+};
+
+use crate::{config::Config, render::warn};
+
+pub struct Site {
+    pub config: Config,
+    named_folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Starter {
+    AsConfigured,
+    Off,
+}
+
+impl Site {
+    pub fn new(kb: Option<PathBuf>, config: Option<&Path>) -> anyhow::Result<Self> {
+        let config = Config::load(config)?;
+        Ok(Self { named_folder: kb.or_else(|| config.kb.clone()), config })
+    }
+
+    pub fn folder(&self) -> anyhow::Result<PathBuf> {
+        let default = || Some(ProjectDirs::from("", "", "seenit")?.data_dir().to_owned());
+        self.named_folder.clone().or_else(default).context("there is no home folder. Name a folder with --kb")
+    }
+
+    pub fn reader(&self) -> anyhow::Result<LogReader> {
+        Ok(self.config.logs.as_ref().map(LogReader::for_site).transpose()?.unwrap_or_default())
+    }
+
+    /// For reading. There may be no base yet, but a folder that was named must exist: it may be mistyped.
+    pub fn open(&self, starter: Starter) -> anyhow::Result<Library> {
+        let folder = self.folder()?;
+        let is_mistyped = self.named_folder.is_some() && !folder.is_dir();
+        let base = (Base::exists(&folder) || is_mistyped).then(|| Base::open(&folder)).transpose()?;
+        self.library(base, starter)
+    }
+
+    /// For writing.
+    pub fn open_or_create(&self, starter: Starter) -> anyhow::Result<Library> {
+        let folder = self.folder()?;
+        if folder.is_file() {
+            bail!("{} is a file. --kb takes a folder", folder.display());
+        }
+        if let Some(name) = network_file_system(&folder) {
+            warn(format_args!(
+                "{} is on {name}, where using a base from two hosts at once can damage it. \
+                 Keep it on a local disk, or use it from this host only",
+                folder.display()
+            ));
+        }
+        self.library(Some(Base::open_or_create(&folder)?), starter)
+    }
+
+    fn library(&self, base: Option<Base>, starter: Starter) -> anyhow::Result<Library> {
+        let library = Library::new(base, self.config.logs.as_ref())?;
+        library.refresh(|| warn("logs are now read differently, so the stored threads are being read again"))?;
+        let wanted = starter == Starter::AsConfigured && self.config.starter != Some(false);
+        Ok(if wanted { library.with_starter()? } else { library })
+    }
+}

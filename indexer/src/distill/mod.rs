@@ -1,0 +1,118 @@
+//! Turns a thread into cases: what the problem was, and what fixed it.
+
+mod acts;
+mod article;
+mod conversation;
+mod own_words;
+mod passage;
+mod pieces;
+mod resolution;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub use article::Section;
+pub use pieces::{Stretch, stretches};
+use seenit_kb::{
+    LogReader,
+    audience::SourceName,
+    case::{Case, Outcome, Quote},
+    id::CaseId,
+    store::View,
+    text::{head, one_line, shorten},
+    thread::Thread,
+};
+
+use self::conversation::Conversation;
+
+/// Raise this with any change to how cases are made, so that stored threads are distilled again.
+const VERSION: u32 = 1;
+const QUOTE_BYTES: usize = 16 * 1024;
+const MOST_SIGNATURES: usize = 8;
+
+#[derive(Default)]
+pub struct Distiller {
+    pub reader: LogReader,
+}
+
+/// What was found out about one problem, before it is given its name and signatures.
+struct Account {
+    posts: Range<usize>,
+    /// Everything that describes the problem, for the log reader.
+    symptoms: String,
+    outcome: Outcome,
+    problem: Passage,
+    fix: Option<Passage>,
+    evidence: Option<Passage>,
+    cause: Option<Passage>,
+    tried: Vec<Passage>,
+    asked: Vec<Passage>,
+}
+
+/// Words of the post at a position.
+#[derive(Clone)]
+struct Passage {
+    post: usize,
+    text: String,
+}
+
+impl Distiller {
+    pub fn version(&self) -> String {
+        format!("{VERSION}.{}", self.reader.version())
+    }
+
+    /// A thread with internal posts is distilled twice, so that those supply nothing to its public cases.
+    pub fn cases(&self, source: &SourceName, thread: &Thread) -> Vec<(View, Case)> {
+        let of = |view, thread: &Thread| self.cases_of_view(source, thread).into_iter().map(move |case| (view, case));
+        if !thread.has_internal_posts() {
+            return of(View::Whole, thread).collect();
+        }
+        of(View::Staff, thread)
+            .chain(thread.public_view().into_iter().flat_map(|public| of(View::Public, &public)))
+            .collect()
+    }
+
+    fn cases_of_view(&self, source: &SourceName, thread: &Thread) -> Vec<Case> {
+        let accounts = match &thread.article {
+            _ if thread.posts.is_empty() => Vec::new(),
+            Some(article) => vec![article::account(thread, article)],
+            None => Conversation::new(thread).accounts(),
+        };
+        accounts.into_iter().map(|account| self.case(source, thread, account)).collect()
+    }
+
+    fn case(&self, source: &SourceName, thread: &Thread, account: Account) -> Case {
+        let quote = |Passage { post, text }| Quote {
+            post,
+            post_id: thread.post_id(post),
+            author: thread.posts[post].author.clone(),
+            created: thread.posts[post].created,
+            text: if text.len() > QUOTE_BYTES { format!("{}…", head(&text, QUOTE_BYTES)) } else { text },
+        };
+        let mut reading = self.reader.read_text(&account.symptoms);
+        reading.signatures.truncate(MOST_SIGNATURES);
+        let problem = quote(account.problem);
+        let stand_in = || reading.signatures.first().map_or(head(&problem.text, 400), |first| &first.example);
+        let title = one_line(Some(thread.title.trim()).filter(|title| !title.is_empty()).unwrap_or_else(stand_in));
+        Case {
+            id: CaseId::new(source.as_str(), &thread.id, &problem.post_id),
+            source: source.clone(),
+            thread: thread.id.clone(),
+            title: shorten(&title, 200).into_owned(),
+            url: thread.url.clone(),
+            created: problem.created.or(thread.created),
+            outcome: account.outcome,
+            problem,
+            fix: account.fix.map(quote),
+            evidence: account.evidence.map(quote),
+            cause: account.cause.map(quote),
+            tried: account.tried.into_iter().map(quote).collect(),
+            asked: account.asked.into_iter().map(quote).collect(),
+            environment: reading.environment,
+            signatures: reading.signatures,
+            stacks: reading.stacks,
+            posts: account.posts,
+        }
+    }
+}

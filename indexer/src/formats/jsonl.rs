@@ -1,0 +1,139 @@
+//! Thread JSON Lines, seenit's own import format.
+
+use jiff::Timestamp;
+use seenit_kb::{
+    input::Input,
+    thread::{Post, Status, Thread},
+};
+use serde::{Deserialize, Deserializer, de::Error};
+use serde_json::Value;
+
+use super::{Format, Record, Records, Unreadable, numbered_lines};
+use crate::dates;
+
+pub const FORMAT: Format = Format { name: "jsonl", recognises, read };
+
+/// A thread as scripts write it: whatever is optional may also be null, and an id may be a number.
+#[derive(Deserialize)]
+struct WrittenThread {
+    #[serde(deserialize_with = "text_or_number")]
+    id: Option<String>,
+    title: Option<String>,
+    url: Option<String>,
+    #[serde(default, deserialize_with = "date")]
+    created: Option<Timestamp>,
+    #[serde(default, deserialize_with = "status")]
+    status: Option<Status>,
+    tags: Option<Vec<String>>,
+    posts: Vec<WrittenPost>,
+}
+
+#[derive(Deserialize)]
+struct WrittenPost {
+    #[serde(default, deserialize_with = "text_or_number")]
+    id: Option<String>,
+    #[serde(default, deserialize_with = "text_or_number")]
+    author: Option<String>,
+    #[serde(default, deserialize_with = "date")]
+    created: Option<Timestamp>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    body: Option<String>,
+    accepted: Option<bool>,
+    internal: Option<bool>,
+    url: Option<String>,
+    #[serde(default, deserialize_with = "text_or_number")]
+    reply_to: Option<String>,
+}
+
+fn recognises(head: &str) -> bool {
+    let is_thread = |line: &str| line.trim_start().starts_with('{') && line.contains("\"posts\"");
+    head.lines().take(5).any(is_thread) && !head.starts_with(['#', '-']) || head.starts_with("{\"id\"")
+}
+
+fn read(input: Input<'_>) -> Records<'_> {
+    Box::new(numbered_lines(input).filter_map(|(number, line)| {
+        let thread = match line {
+            Ok(line) if line.trim_ascii().is_empty() => return None,
+            // Files that were joined with `cat` have a byte order mark in the middle.
+            Ok(line) => parse(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim_end()),
+            Err(cause) => Err(cause.to_string()),
+        };
+        Some(thread.map(Record::Thread).map_err(|cause| Unreadable::at(number, cause)))
+    }))
+}
+
+fn parse(line: &str) -> Result<Thread, String> {
+    let written: WrittenThread =
+        serde_json::from_str(line).map_err(|cause| cause.to_string().replace("line 1 ", ""))?;
+    if written.posts.is_empty() {
+        return Err("the thread has no posts".to_owned());
+    }
+    let post = |post: WrittenPost| Post {
+        id: post.id,
+        author: post.author,
+        created: post.created,
+        body: post.body.unwrap_or_default(),
+        accepted: post.accepted.unwrap_or(false),
+        internal: post.internal.unwrap_or(false),
+        url: post.url,
+        reply_to: post.reply_to,
+    };
+    Ok(Thread {
+        id: written.id.ok_or("the thread's `id` is empty")?,
+        title: written.title.unwrap_or_default(),
+        url: written.url.filter(|url| !url.is_empty()),
+        created: written.created,
+        status: written.status,
+        tags: written.tags.unwrap_or_default(),
+        posts: written.posts.into_iter().map(post).collect(),
+        article: None,
+    })
+}
+
+fn text_or_number<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(field)? {
+        Value::Null => Ok(None),
+        Value::String(text) => Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty())),
+        Value::Number(number) => Ok(Some(number.to_string())),
+        _ => Err(D::Error::custom("expected a string or a number")),
+    }
+}
+
+fn date<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Timestamp>, D::Error> {
+    let Some(text) = text_or_number(field)? else { return Ok(None) };
+    let epoch =
+        text.parse::<f64>().ok().filter(|&number| number > 1e8).and_then(|number| dates::from_epoch(number as i64));
+    let expected = || D::Error::custom(format!("`{text:.40}` is not a date like 2024-03-01T09:00:00Z"));
+    epoch.or_else(|| dates::parse(&text)).map(Some).ok_or_else(expected)
+}
+
+fn status<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Status>, D::Error> {
+    let word = text_or_number(field)?.map(|word| Value::String(word.to_lowercase()));
+    word.map(serde_json::from_value).transpose().map_err(D::Error::custom)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::formats::{read_all, read_thread};
+
+    #[test]
+    fn only_the_id_and_bodies_are_required() {
+        let thread =
+            read_thread(r#"{"id": 7, "title": null, "tags": null, "posts": [{"body": "", "accepted": null}]}"#);
+        assert_eq!((thread.id.as_str(), thread.title.as_str(), thread.posts.len()), ("7", "", 1));
+    }
+
+    #[test]
+    fn a_bad_line_is_named_and_the_rest_is_read() {
+        let good = r#"{"id": "a", "posts": [{"body": "x"}]}"#;
+        let lines =
+            [good, "", r#"{"id": "b", "posts": [{}]}"#, r#"{"id": "c", "created": "1/2/24", "posts": []}"#, good];
+        let causes: Vec<_> = read_all(lines.join("\n").as_bytes())
+            .into_iter()
+            .map(|record| record.err().map(|bad| format!("{:?} {}", bad.line, bad.cause)))
+            .collect();
+        let no_body = "Some(3) missing field `body` at column 24".to_owned();
+        let no_date = "Some(4) `1/2/24` is not a date like 2024-03-01T09:00:00Z at column 31".to_owned();
+        assert_eq!(causes, [None, Some(no_body), Some(no_date), None]);
+    }
+}

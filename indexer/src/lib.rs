@@ -1,0 +1,10 @@
+//! Reads support history into seenit's cases. Shared between seenit's own crates; it offers no stable API.
+#![doc(hidden)]
+
+pub mod distill;
+pub mod files;
+pub mod formats;
+pub mod ingest;
+pub mod starter;
+
+mod dates;

@@ -1,0 +1,96 @@
+//! Who may see what.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+/// For a source, who may read it. For a surface, who is reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Audience {
+    Public,
+    Staff,
+}
+
+/// The cases that one surface may show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scope {
+    pub audience: Audience,
+    /// `None` means every source that the audience may read.
+    pub sources: Option<Vec<SourceName>>,
+}
+
+/// The name of a source: letters, digits, `.`, `_` and `-`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct SourceName(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("a source's name is 1 to 64 letters, digits, '.', '_' or '-'")]
+pub struct InvalidSourceName;
+
+impl Audience {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Public => "public",
+            Self::Staff => "staff",
+        }
+    }
+}
+
+impl fmt::Display for Audience {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl Scope {
+    /// What the local command line sees.
+    pub const EVERYTHING: Self = Self { audience: Audience::Staff, sources: None };
+    pub const PUBLIC: Self = Self { audience: Audience::Public, sources: None };
+
+    pub fn admits(&self, source: &SourceName, audience: Audience) -> bool {
+        (self.audience == Audience::Staff || audience == Audience::Public)
+            && self.sources.as_ref().is_none_or(|sources| sources.contains(source))
+    }
+}
+
+impl SourceName {
+    /// Where files go when no source is named.
+    pub fn local() -> Self {
+        Self("local".to_owned())
+    }
+
+    /// The built-in articles.
+    pub fn starter() -> Self {
+        Self("starter".to_owned())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for SourceName {
+    type Error = InvalidSourceName;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        let allowed = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-');
+        let valid = (1..=64).contains(&name.chars().count()) && name.chars().all(allowed);
+        if valid { Ok(Self(name)) } else { Err(InvalidSourceName) }
+    }
+}
+
+impl FromStr for SourceName {
+    type Err = InvalidSourceName;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        name.to_owned().try_into()
+    }
+}
+
+impl fmt::Display for SourceName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}

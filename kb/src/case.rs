@@ -1,0 +1,142 @@
+//! One problem, and what became of it.
+
+use std::{fmt, ops::Range};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    audience::SourceName,
+    id::CaseId,
+    log::{Component, Signature, Stack},
+    redact::mask_personal_in,
+    text::{one_line, shorten},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    pub id: CaseId,
+    pub source: SourceName,
+    pub thread: String,
+    pub title: String,
+    pub url: Option<String>,
+    pub created: Option<Timestamp>,
+    pub outcome: Outcome,
+    pub problem: Quote,
+    pub fix: Option<Quote>,
+    /// The sentence that confirms the fix.
+    pub evidence: Option<Quote>,
+    pub cause: Option<Quote>,
+    /// Advice that did not help.
+    pub tried: Vec<Quote>,
+    /// What helpers asked for.
+    pub asked: Vec<Quote>,
+    pub environment: Vec<Component>,
+    pub signatures: Vec<Signature>,
+    pub stacks: Vec<Stack>,
+    /// The positions of the posts that discuss this problem.
+    pub posts: Range<usize>,
+}
+
+/// Best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Accepted,
+    Confirmed,
+    Workaround,
+    Suggested,
+    Unresolved,
+}
+
+/// A person's words, and where they stand in the thread.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Quote {
+    /// The position for display, from 0.
+    pub post: usize,
+    pub post_id: String,
+    pub author: Option<String>,
+    pub created: Option<Timestamp>,
+    pub text: String,
+}
+
+impl Case {
+    /// "confirmed: the asker says that it worked · 2024-03-01 · forum".
+    pub fn standing(&self) -> String {
+        format!("{}: {}{} · {}", self.outcome, self.outcome.meaning(), dated(" · ", self.created), self.source)
+    }
+
+    /// The confirmation, unless the quoted fix holds it already.
+    pub fn evidence_beyond_fix(&self) -> Option<&Quote> {
+        self.evidence.as_ref().filter(|evidence| self.fix.as_ref().is_none_or(|fix| !fix.text.contains(&evidence.text)))
+    }
+
+    /// Masks e-mail addresses, phone numbers and the user names in home paths.
+    pub fn mask_personal_details(&mut self) {
+        let single = [&mut self.fix, &mut self.evidence, &mut self.cause].into_iter().flatten();
+        for quote in single.chain([&mut self.problem]).chain(&mut self.tried).chain(&mut self.asked) {
+            [&mut quote.text, &mut quote.post_id].into_iter().chain(&mut quote.author).for_each(mask_personal_in);
+        }
+        // A mail thread's id is a Message-ID, which often holds the sender's address.
+        [&mut self.title, &mut self.thread].into_iter().for_each(mask_personal_in);
+        self.signatures.iter_mut().for_each(Signature::mask_personal_details);
+        self.environment.iter_mut().flat_map(|component| &mut component.value).for_each(mask_personal_in);
+    }
+}
+
+impl Quote {
+    /// "Fix, by somebody, 2024-03-01".
+    pub fn introduced(&self, label: &str) -> String {
+        let author = self.author.as_ref().map(|author| format!(", by {}", shorten(&one_line(author), 60)));
+        format!("{label}{}{}", author.unwrap_or_default(), dated(", ", self.created))
+    }
+}
+
+fn dated(separator: &str, time: Option<Timestamp>) -> String {
+    time.map(|time| format!("{separator}{}", time.strftime("%Y-%m-%d"))).unwrap_or_default()
+}
+
+impl Outcome {
+    pub const ALL: [Self; 5] = [Self::Accepted, Self::Confirmed, Self::Workaround, Self::Suggested, Self::Unresolved];
+
+    /// Whether somebody vouches for the fix.
+    pub fn is_solved(self) -> bool {
+        self <= Self::Workaround
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Confirmed => "confirmed",
+            Self::Workaround => "workaround",
+            Self::Suggested => "suggested",
+            Self::Unresolved => "unresolved",
+        }
+    }
+
+    /// What to call the quoted remedy. Advice that nobody confirmed is never called a fix.
+    pub fn fix_label(self) -> &'static str {
+        match self {
+            Self::Accepted | Self::Confirmed => "Fix",
+            Self::Workaround => "Workaround",
+            Self::Suggested | Self::Unresolved => "Suggestion",
+        }
+    }
+
+    /// What the outcome means, for a reader who has not met the word.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Accepted => "marked as the solution",
+            Self::Confirmed => "the asker says that it worked",
+            Self::Workaround => "the asker got round it; the cause stands",
+            Self::Suggested => "nobody confirmed it",
+            Self::Unresolved => "no fix on record",
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}

@@ -1,0 +1,63 @@
+//! Identifiers that stay the same across runs, machines and releases.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// The short name of a case. It derives from the source, the thread and the post that reports the problem.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct CaseId(String);
+
+impl CaseId {
+    pub fn new(source: &str, thread: &str, problem_post: &str) -> Self {
+        Self(short_id(&[source, thread, problem_post]))
+    }
+
+    /// An id as somebody typed it. It may name no case.
+    pub fn typed(text: &str) -> Self {
+        Self(text.trim().to_ascii_lowercase())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for CaseId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// A hash of `parts` from which they cannot be recovered.
+pub fn digest(parts: &[&str]) -> [u8; 32] {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize().into()
+}
+
+/// Twelve characters (60 bits) of [`digest`], without the letters that are mistaken for digits.
+pub fn short_id(parts: &[&str]) -> String {
+    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+    digest(parts).iter().take(12).map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_ids_never_change() {
+        assert_eq!(CaseId::new("local", "4711", "opening").as_str(), "drccfq872km3");
+    }
+
+    #[test]
+    fn parts_do_not_run_together() {
+        assert_ne!(short_id(&["ab", "c"]), short_id(&["a", "bc"]));
+    }
+}

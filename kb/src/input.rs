@@ -1,0 +1,110 @@
+//! Turns a stream of bytes into UTF-8.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+/// How much of an input's start is looked at to tell what it is.
+pub const HEAD_BYTES: usize = 16 * 1024;
+
+/// An input that is unpacked and decoded as it is read.
+pub struct Input<'a> {
+    stream: io::Chain<Cursor<Vec<u8>>, BufReader<Box<dyn Read + 'a>>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum InputError {
+    #[error("it is a binary file, not text")]
+    Binary,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl<'a> Input<'a> {
+    /// Unpacks gzip and follows a byte order mark. Other bytes pass unchanged, since mail names its own charsets.
+    pub fn open(source: impl Read + 'a) -> Result<Self, InputError> {
+        let mut source: Box<dyn Read + 'a> = Box::new(source);
+        // Web servers sometimes pack an archive that was packed already.
+        for _ in 0..2 {
+            let magic = read_head(&mut source, 2)?;
+            let packed = magic == [0x1f, 0x8b];
+            let whole = Cursor::new(magic).chain(source);
+            source = if packed { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) };
+        }
+        let mut decoded: Box<dyn Read + 'a> =
+            Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source));
+        let head = read_head(&mut decoded, HEAD_BYTES)?;
+        if is_binary(&head) {
+            return Err(InputError::Binary);
+        }
+        Ok(Self { stream: Cursor::new(head).chain(BufReader::with_capacity(1 << 16, decoded)) })
+    }
+
+    /// The first [`HEAD_BYTES`] of the decoded input.
+    pub fn head(&self) -> &[u8] {
+        self.stream.get_ref().0.get_ref()
+    }
+}
+
+impl Read for Input<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.stream.read(buffer)
+    }
+}
+
+impl BufRead for Input<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.stream.fill_buf()
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.stream.consume(amount);
+    }
+}
+
+fn read_head(source: &mut impl Read, bytes: usize) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    source.take(bytes as u64).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+/// Job output holds stray NUL bytes, even long runs of them after a crash, so those alone make no file binary.
+fn is_binary(head: &[u8]) -> bool {
+    let controls = head.chunk_by(|a, b| a == b).filter(|run| matches!(run[0], 0..=6 | 14..=26 | 28..=31)).count();
+    let filled = head.iter().filter(|&&byte| byte != 0).count();
+    head.starts_with(b"%PDF-") || controls * 25 > filled
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    fn decode(bytes: &[u8]) -> Result<String, InputError> {
+        Ok(io::read_to_string(Input::open(bytes)?)?)
+    }
+
+    fn gzip(bytes: &[u8]) -> Vec<u8> {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(bytes).unwrap();
+        encoder.finish().unwrap()
+    }
+
+    #[test]
+    fn every_saved_form_decodes_alike() {
+        let text = "größe: error\n";
+        let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+        for bytes in [format!("\u{feff}{text}").into_bytes(), gzip(&utf16), gzip(&gzip(text.as_bytes())), utf16] {
+            assert_eq!(decode(&bytes).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn programs_are_binary_but_a_log_with_a_hole_is_not() {
+        assert!(matches!(decode(b"\x7fELF\x02\x01\x01\0\0\0\x03\0>\0\x01\0"), Err(InputError::Binary)));
+        let log = format!("step 1 of the run is done\n{}Killed\n", "\0".repeat(4000));
+        assert_eq!(decode(log.as_bytes()).unwrap(), log);
+    }
+}

@@ -1,0 +1,45 @@
+//! seenit's knowledge base: reads logs, stores threads and cases, and answers questions.
+//!
+//! The supported Rust API is the log reader. Everything else is shared between seenit's own crates and may change.
+//!
+//! ```
+//! let reader = seenit_kb::LogReader::default();
+//! let first = reader.read_text("[n01:4711] ./app: error while loading shared libraries: libmpi.so.40");
+//! let second = reader.read_text("/opt/bin/solver: error while loading shared libraries: libmpi.so.40");
+//! assert_eq!(first.signatures[0].fingerprint, second.signatures[0].fingerprint);
+//! ```
+
+pub use log::{Fingerprint, LogReader, Reading, Signature, SignatureKind};
+
+#[doc(hidden)]
+pub mod answer;
+#[doc(hidden)]
+pub mod audience;
+#[doc(hidden)]
+pub mod base;
+#[doc(hidden)]
+pub mod case;
+#[doc(hidden)]
+pub mod error;
+#[doc(hidden)]
+pub mod id;
+#[doc(hidden)]
+pub mod input;
+#[doc(hidden)]
+pub mod log;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
+pub mod pattern;
+#[doc(hidden)]
+pub mod redact;
+#[doc(hidden)]
+pub mod search;
+#[doc(hidden)]
+pub mod store;
+#[doc(hidden)]
+pub mod text;
+#[doc(hidden)]
+pub mod thread;
+
+mod filesystem;

@@ -1,0 +1,45 @@
+//! The error stacks of MPICH and its descendants. The last entry with a message is the cause.
+
+use super::Block;
+use crate::{
+    log::{
+        SignatureKind,
+        cues::Severity,
+        finding::{Finding, Role},
+        lines::Line,
+        messages::is_wrapped,
+    },
+    patterns,
+};
+
+patterns! {
+    ENTRY = r"^(?:\w+\(\d+\)|\(unknown\)\(\))\.*: ?(.*)$";
+    /// An entry that only repeats the call.
+    CALL = r"^\w+\(.*\)(?: failed)?$";
+    CALLER = r"(?:Fatal error in|error in) (?:P|internal_)?(\w+)";
+}
+
+pub fn read(lines: &[Line<'_>]) -> Option<Block> {
+    let headline = lines.first().filter(|line| line.text.ends_with("error stack:"))?;
+    let mut entries: Vec<String> = Vec::new();
+    let mut length = 1;
+    for pair in lines.windows(2).take(60) {
+        match (ENTRY.captures(pair[1].text), entries.last_mut()) {
+            (Some(entry), _) => entries.push(entry[1].to_owned()),
+            (None, Some(last)) if is_wrapped(&pair[0], &pair[1]) => last.extend([" ", pair[1].text]),
+            (None, _) => break,
+        }
+        length += 1;
+    }
+    let cause =
+        entries.iter().rev().map(|entry| entry.trim()).find(|entry| !entry.is_empty() && !CALL.is_match(entry))?;
+    // The call is shown as a speaker, and so is no part of the fingerprint: versions name it differently.
+    let message =
+        CALLER.captures(headline.text).map_or_else(|| cause.to_owned(), |call| format!("{}: {cause}", &call[1]));
+    let finding = Finding {
+        severity: Some(Severity::Fatal),
+        role: Role::RootCause,
+        ..Finding::new(0, SignatureKind::Block, message)
+    };
+    Some(Block { length, findings: vec![finding] })
+}

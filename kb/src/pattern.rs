@@ -1,0 +1,63 @@
+//! Regular expressions and data files that are compiled into the binary.
+
+pub use regex::Regex;
+use serde::de::DeserializeOwned;
+
+/// Declares regular expressions that are compiled on first use, each with a test that it does compile.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! patterns {
+    ($($(#[$doc:meta])* $name:ident = $source:expr;)+) => {$(
+        $(#[$doc])*
+        static $name: std::sync::LazyLock<$crate::pattern::Regex> =
+            std::sync::LazyLock::new(|| $crate::pattern::built_in($source));
+
+        #[cfg(test)]
+        #[allow(non_snake_case)]
+        mod $name {
+            #[test]
+            fn compiles() {
+                assert!(!super::$name.as_str().is_empty());
+            }
+        }
+    )+};
+}
+
+/// Compiles one of our own patterns, in which `\w`, `\d`, `\s` and `\b` mean their ASCII forms.
+///
+/// The Unicode forms take milliseconds each to compile, and a Unicode `\b` turns off the fast matcher.
+pub fn built_in(source: &str) -> Regex {
+    let mut ascii = String::with_capacity(source.len() * 2);
+    let mut chars = source.chars();
+    while let Some(c) = chars.next() {
+        if c != '\\' {
+            ascii.push(c);
+            continue;
+        }
+        match chars.next() {
+            Some('b') => ascii.push_str(r"(?-u:\b)"),
+            Some('w') => ascii.push_str("[[:word:]]"),
+            Some('W') => ascii.push_str("[[:^word:]]"),
+            Some('d') => ascii.push_str("[0-9]"),
+            Some('s') => ascii.push_str("[[:space:]]"),
+            Some('S') => ascii.push_str("[[:^space:]]"),
+            escaped => ascii.extend(std::iter::once('\\').chain(escaped)),
+        }
+    }
+    Regex::new(&ascii).expect("built-in patterns are compiled by tests")
+}
+
+/// One pattern that matches wherever any of `sources` does.
+pub fn any_of<'a>(sources: impl IntoIterator<Item = &'a str>) -> Regex {
+    built_in(&sources.into_iter().map(|source| format!("(?:{source})")).collect::<Vec<_>>().join("|"))
+}
+
+/// Parses one of our own data files.
+pub fn data_file<T: DeserializeOwned>(toml: &str) -> T {
+    toml::from_str(toml).expect("built-in data files are parsed by tests")
+}
+
+/// The text of the first group that took part in a match, for patterns made of alternatives.
+pub fn first_group<'t>(captures: &regex::Captures<'t>) -> Option<regex::Match<'t>> {
+    captures.iter().skip(1).flatten().next()
+}

@@ -1,0 +1,117 @@
+//! Holds a question's errors and stacks against a case's, counting what differs as well as what is shared.
+
+use foldhash::HashSet;
+
+use super::{corpus::Corpus, query::Query, schema::Aspect, terms};
+use crate::{
+    answer::LinePair,
+    case::Case,
+    error::Result,
+    log::{Signature, SignatureKind, Stack},
+};
+
+/// How many of the first frames are compared.
+const FRAMES: usize = 32;
+
+#[derive(Default)]
+pub struct Comparison {
+    /// From 0 to 1: a shared fingerprint that is not weak, less for one that is not the first on both sides.
+    pub same_error: f32,
+    pub same_weak_error: bool,
+    /// From 0 to 1: the shared wording of the two most similar errors.
+    pub similar_error: f32,
+    /// From 0 to 1: the shared frames, inner and rare ones counting more.
+    pub alignment: f32,
+    pub shared_frames: Vec<String>,
+    /// The share of the case's title that the question holds.
+    pub title_covered: f32,
+    pub lines: Option<LinePair>,
+}
+
+impl Comparison {
+    pub fn new(query: &Query<'_>, case: &Case, corpus: &Corpus<'_>) -> Result<Self> {
+        let mut comparison = Self::default();
+        comparison.compare_errors(query.signatures(), &case.signatures, corpus)?;
+        for ours in query.reading.stacks.iter().take(3) {
+            for theirs in case.stacks.iter().take(3) {
+                comparison.compare_stacks(ours, theirs, corpus)?;
+            }
+        }
+        let title: HashSet<String> = terms(&case.title).into_iter().collect();
+        let covered = weight_of(title.iter().filter(|term| query.words.contains(*term)), corpus)?;
+        comparison.title_covered = covered / (weight_of(&title, corpus)? + corpus.rarity_of(0));
+        Ok(comparison)
+    }
+
+    fn compare_errors(&mut self, ours: &[Signature], theirs: &[Signature], corpus: &Corpus<'_>) -> Result<()> {
+        let words = |signature: &Signature| terms(&signature.text).into_iter().collect::<HashSet<_>>();
+        let their_words: Vec<_> = theirs.iter().map(words).collect();
+        let mut best = 0.4;
+        for (our_rank, ours) in ours.iter().enumerate() {
+            let our_words = words(ours);
+            for (their_rank, (theirs, their_words)) in theirs.iter().zip(&their_words).enumerate() {
+                let standing = 1.0 / (1.0 + 0.3 * our_rank as f32 + 0.1 * their_rank as f32);
+                let same = ours.fingerprint == theirs.fingerprint;
+                let shared = weight_of(our_words.intersection(their_words), corpus)?;
+                let likeness =
+                    if same { 1.0 } else { shared / weight_of(our_words.union(their_words), corpus)?.max(1.0) };
+                if ours.weak || theirs.weak {
+                    self.same_weak_error |= same;
+                } else {
+                    self.same_error = self.same_error.max(if same { standing } else { 0.0 });
+                    self.similar_error = self.similar_error.max(likeness * standing);
+                }
+                let worth_showing = likeness * if ours.weak { 0.5 } else { standing.max(0.6) };
+                if worth_showing > best {
+                    best = worth_showing;
+                    self.lines = Some(LinePair { yours: ours.example.clone(), theirs: theirs.example.clone() });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn compare_stacks(&mut self, ours: &Stack, theirs: &Stack, corpus: &Corpus<'_>) -> Result<()> {
+        let (ours, theirs) = (weighted_frames(ours, corpus)?, weighted_frames(theirs, corpus)?);
+        let in_both =
+            || ours.iter().filter_map(|(name, weight)| Some((name, weight + theirs.iter().find(|f| f.0 == *name)?.1)));
+        let total: f32 = ours.iter().chain(&theirs).map(|(_, weight)| weight).sum();
+        let alignment = in_both().map(|(_, weight)| weight).sum::<f32>() / total.max(f32::MIN_POSITIVE);
+        if alignment > self.alignment {
+            self.alignment = alignment;
+            self.shared_frames = in_both().map(|(name, _)| (*name).to_owned()).collect();
+        }
+        Ok(())
+    }
+}
+
+/// Whether two cases lead with the same telling error.
+pub fn same_problem(one: &Case, other: &Case) -> bool {
+    main_error(&one.signatures).zip(main_error(&other.signatures)).is_some_and(|(a, b)| a.fingerprint == b.fingerprint)
+}
+
+/// The first signature, if it says what went wrong.
+pub fn main_error(signatures: &[Signature]) -> Option<&Signature> {
+    signatures
+        .first()
+        .filter(|first| !first.weak && !matches!(first.kind, SignatureKind::LastLine | SignatureKind::Warning))
+}
+
+fn weight_of<'a>(terms: impl IntoIterator<Item = &'a String>, corpus: &Corpus<'_>) -> Result<f32> {
+    // Summed in double precision, so that a set's order cannot change the result.
+    terms
+        .into_iter()
+        .map(|term| corpus.rarity(Aspect::Thread, term).map(f64::from))
+        .sum::<Result<f64>>()
+        .map(|sum| sum as f32)
+}
+
+fn weighted_frames<'a>(stack: &'a Stack, corpus: &Corpus<'_>) -> Result<Vec<(&'a str, f32)>> {
+    let mut frames: Vec<(&str, f32)> = Vec::new();
+    for (name, position) in stack.frames.iter().take(FRAMES).zip(1u8..) {
+        if frames.iter().all(|(seen, _)| seen != name) {
+            frames.push((name, f32::from(position).powf(-0.6) * corpus.rarity(Aspect::Frames, name)?));
+        }
+    }
+    Ok(frames)
+}

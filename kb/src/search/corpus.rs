@@ -1,0 +1,121 @@
+//! The cases that one question may see, over all bases, with their word frequencies.
+
+use std::{cell::RefCell, sync::Arc};
+
+use foldhash::HashMap;
+use tantivy::{DocId, InvertedIndexReader, Term, fieldnorm::FieldNormReader, postings::TermInfo};
+
+use super::{
+    Snapshot,
+    index::Segment,
+    schema::{Aspect, FIELDS, Visibility},
+};
+use crate::{
+    audience::Scope,
+    base::Base,
+    case::Case,
+    error::Result,
+    store::{CaseRow, SourceRow},
+};
+
+/// In a small base every word is rare. Counting it as this much larger keeps weights comparable between bases.
+const UNSEEN_CASES: f32 = 20.0;
+
+pub struct Corpus<'a> {
+    scope: &'a Scope,
+    shelves: Vec<Shelf<'a>>,
+    pub parts: Vec<Part>,
+    cases: f32,
+    rarities: RefCell<HashMap<(Aspect, String), f32>>,
+}
+
+struct Shelf<'a> {
+    base: &'a Base,
+    snapshot: Arc<Snapshot>,
+    sources: Vec<SourceRow>,
+}
+
+/// The documents of one visibility in one segment.
+pub struct Part {
+    pub shelf: usize,
+    segment: usize,
+    pub size: DocId,
+    pub postings: Vec<Arc<InvertedIndexReader>>,
+    pub lengths: Vec<FieldNormReader>,
+}
+
+impl<'a> Corpus<'a> {
+    pub fn new(bases: &[&'a Base], scope: &'a Scope) -> Result<Self> {
+        let mut corpus =
+            Self { scope, shelves: Vec::new(), parts: Vec::new(), cases: 0.0, rarities: RefCell::default() };
+        for (shelf, &base) in bases.iter().enumerate() {
+            let snapshot = base.snapshot()?;
+            for (segment, Segment { reader, .. }) in snapshot.segments.iter().enumerate() {
+                for visibility in Visibility::seen_by(scope.audience) {
+                    let marker = Term::from_field_u64(FIELDS.visibility, visibility as u64);
+                    let cases = reader
+                        .inverted_index(FIELDS.visibility)?
+                        .doc_freq(&marker)
+                        .map_err(tantivy::TantivyError::from)?;
+                    if cases == 0 {
+                        continue;
+                    }
+                    let fields = Aspect::ALL.map(|aspect| FIELDS.of(visibility, aspect));
+                    let postings =
+                        fields.iter().map(|&field| reader.inverted_index(field)).collect::<Result<_, _>>()?;
+                    let lengths =
+                        fields.iter().map(|&field| reader.get_fieldnorms_reader(field)).collect::<Result<_, _>>()?;
+                    corpus.parts.push(Part { shelf, segment, size: reader.max_doc(), postings, lengths });
+                    corpus.cases += cases as f32;
+                }
+            }
+            let admitted =
+                base.store.sources()?.into_iter().filter(|source| scope.admits(&source.name, source.audience));
+            corpus.shelves.push(Shelf { base, snapshot, sources: admitted.map(|source| source.row).collect() });
+        }
+        Ok(corpus)
+    }
+
+    /// Where each part lists the documents that hold `term`.
+    pub fn look_up(&self, aspect: Aspect, term: &str) -> Result<Vec<Option<TermInfo>>> {
+        let found = self.parts.iter().map(|part| part.postings[aspect as usize].terms().get(term));
+        Ok(found.collect::<Result<_, _>>().map_err(tantivy::TantivyError::from)?)
+    }
+
+    /// The inverse document frequency of `term`.
+    pub fn rarity(&self, aspect: Aspect, term: &str) -> Result<f32> {
+        let key = (aspect, term.to_owned());
+        if let Some(&known) = self.rarities.borrow().get(&key) {
+            return Ok(known);
+        }
+        let rarity = self.rarity_of(self.look_up(aspect, term)?.iter().flatten().map(|info| info.doc_freq).sum());
+        self.rarities.borrow_mut().insert(key, rarity);
+        Ok(rarity)
+    }
+
+    pub fn rarity_of(&self, holders: u32) -> f32 {
+        ((self.cases + UNSEEN_CASES + 1.0) / (holders as f32 + 1.0)).ln().max(0.01)
+    }
+
+    pub fn mean_length(&self, aspect: Aspect) -> f32 {
+        let terms: u64 = self.parts.iter().map(|part| part.postings[aspect as usize].total_num_tokens()).sum();
+        (terms as f32 / self.cases.max(1.0)).max(1.0)
+    }
+
+    pub fn admits(&self, part: &Part, document: DocId) -> bool {
+        let segment = self.segment(part);
+        let source = segment.sources.first(document).map(SourceRow);
+        !segment.reader.is_deleted(document)
+            && source.is_some_and(|source| self.shelves[part.shelf].sources.contains(&source))
+    }
+
+    /// Reads the case from the store, so that a stale index cannot show one that was erased or hidden.
+    pub fn case(&self, part: &Part, document: DocId) -> Result<Option<Case>> {
+        let Some(row) = self.segment(part).cases.first(document) else { return Ok(None) };
+        self.shelves[part.shelf].base.store.case_at(CaseRow(row), self.scope)
+    }
+
+    fn segment(&self, part: &Part) -> &Segment {
+        &self.shelves[part.shelf].snapshot.segments[part.segment]
+    }
+}

@@ -1,0 +1,145 @@
+//! Keeps the tantivy index in step with the store, and opens it for reading.
+
+use std::{
+    fs,
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use serde::{Deserialize, Serialize};
+use tantivy::{Index, IndexMeta, IndexWriter, SegmentReader, Term, columnar::Column};
+
+use super::{
+    schema::{self, CASE_COLUMN, FIELDS, LOG_TOKENIZER, SOURCE_COLUMN},
+    tokenizer::LogTokenizer,
+};
+use crate::{
+    error::{Error, Result},
+    store::{ChangeNumber, Setting, Store},
+};
+
+const CHANGES_AT_ONCE: u32 = 256;
+const WRITER_BYTES_PER_THREAD: usize = 64 << 20;
+const MOST_WRITER_THREADS: usize = 8;
+
+pub struct SearchIndex {
+    home: Home,
+    snapshot: Mutex<Option<Arc<Snapshot>>>,
+}
+
+enum Home {
+    Folder(PathBuf),
+    Memory(Index),
+}
+
+/// The index as of one commit.
+#[derive(Default)]
+pub struct Snapshot {
+    pub(super) segments: Vec<Segment>,
+    last_change: ChangeNumber,
+}
+
+pub(super) struct Segment {
+    pub reader: SegmentReader,
+    pub cases: Column<i64>,
+    pub sources: Column<i64>,
+}
+
+/// What a commit says of itself.
+#[derive(Serialize, Deserialize)]
+struct Stamp {
+    version: u32,
+    base_id: String,
+    last_change: ChangeNumber,
+}
+
+impl SearchIndex {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        let home = folder.map_or_else(|| Home::Memory(Index::create_in_ram(FIELDS.schema.clone())), Home::Folder);
+        Self { home, snapshot: Mutex::default() }
+    }
+
+    /// The last commit, or `None` if the index is missing, damaged or not this store's.
+    pub fn snapshot(&self, store: &Store) -> Result<Option<Arc<Snapshot>>> {
+        let last_change = store.last_change()?;
+        let mut cached = self.snapshot.lock().unwrap_or_else(PoisonError::into_inner);
+        if !cached.as_ref().is_some_and(|snapshot| snapshot.holds(last_change)) {
+            // A writer may delete merged segments between our reading the list and opening them.
+            *cached = (0..3).find_map(|_| self.open(store)).map(|(_, snapshot)| Arc::new(snapshot));
+        }
+        Ok(cached.clone())
+    }
+
+    /// Adds what the store has and the index lacks. The caller holds the write turn.
+    pub fn catch_up(&self, store: &Store) -> Result<()> {
+        let (index, mut last_change) = match self.open(store) {
+            Some((_, snapshot)) if snapshot.holds(store.last_change()?) => return Ok(()),
+            Some((index, snapshot)) => (index, snapshot.last_change),
+            None => (self.start_afresh()?, ChangeNumber::default()),
+        };
+        index.tokenizers().register(LOG_TOKENIZER, LogTokenizer::default());
+        let mut changes = store.changes_after(last_change, CHANGES_AT_ONCE)?;
+        let many = changes.len() == CHANGES_AT_ONCE as usize;
+        let threads = if many { rayon::current_num_threads().min(MOST_WRITER_THREADS) } else { 1 };
+        let mut writer: IndexWriter = index.writer_with_num_threads(threads, threads * WRITER_BYTES_PER_THREAD)?;
+        let has_documents = last_change != ChangeNumber::default();
+        while let Some(last) = changes.last() {
+            last_change = last.number;
+            for change in &changes {
+                if has_documents {
+                    writer.delete_term(Term::from_field_i64(FIELDS.thread, change.row.0));
+                }
+                for document in change.cases.iter().filter_map(|case| FIELDS.document(change, case)) {
+                    writer.add_document(document)?;
+                }
+            }
+            changes = store.changes_after(last_change, CHANGES_AT_ONCE)?;
+        }
+        let base_id = store.setting(Setting::BaseId)?.unwrap_or_default();
+        let mut commit = writer.prepare_commit()?;
+        commit.set_payload(&serde_json::to_string(&Stamp { version: schema::VERSION, base_id, last_change })?);
+        commit.commit()?;
+        Ok(writer.wait_merging_threads()?)
+    }
+
+    /// Opens segments directly, because tantivy's own reader takes a lock that a read-only folder cannot give.
+    fn open(&self, store: &Store) -> Option<(Index, Snapshot)> {
+        let index = match &self.home {
+            Home::Folder(folder) => Index::open_in_dir(folder).ok()?,
+            Home::Memory(index) => index.clone(),
+        };
+        let IndexMeta { segments, payload, .. } = index.load_metas().ok()?;
+        let stamp: Stamp = serde_json::from_str(&payload?).ok()?;
+        // An index that is ahead of the store belongs to a database that was since restored from a backup.
+        let is_ours = stamp.version == schema::VERSION
+            && store.setting(Setting::BaseId).ok()? == Some(stamp.base_id)
+            && stamp.last_change <= store.last_change().ok()?;
+        let open = |meta| {
+            let reader = SegmentReader::open(&index.segment(meta)).ok()?;
+            let (cases, sources) =
+                (reader.fast_fields().i64(CASE_COLUMN).ok()?, reader.fast_fields().i64(SOURCE_COLUMN).ok()?);
+            Some(Segment { reader, cases, sources })
+        };
+        let segments = is_ours.then(|| segments.into_iter().map(open).collect::<Option<_>>())??;
+        Some((index, Snapshot { segments, last_change: stamp.last_change }))
+    }
+
+    fn start_afresh(&self) -> Result<Index> {
+        match &self.home {
+            Home::Memory(index) => Ok(index.clone()),
+            Home::Folder(folder) => {
+                if folder.exists() {
+                    fs::remove_dir_all(folder).map_err(Error::file(folder))?;
+                }
+                fs::create_dir(folder).map_err(Error::file(folder))?;
+                Ok(Index::create_in_dir(folder, FIELDS.schema.clone())?)
+            }
+        }
+    }
+}
+
+impl Snapshot {
+    pub fn holds(&self, change: ChangeNumber) -> bool {
+        self.last_change >= change
+    }
+}

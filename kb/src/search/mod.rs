@@ -1,0 +1,95 @@
+//! Answers a question from one or more bases.
+
+mod because;
+mod candidates;
+mod compare;
+mod corpus;
+mod index;
+mod query;
+mod rank;
+mod schema;
+mod tokenizer;
+
+pub(crate) use index::{SearchIndex, Snapshot};
+pub use tokenizer::terms;
+
+use self::{corpus::Corpus, query::Query, rank::Ranked};
+use crate::{
+    answer::{Answer, Match, Verdict},
+    audience::{Audience, Scope, SourceName},
+    base::Base,
+    error::Result,
+    log::Reading,
+};
+
+/// The confidence from which the verdict is `match`.
+pub const MATCH_CONFIDENCE: f32 = 0.6;
+/// The confidence from which a case is worth showing to someone who asked.
+const RELATED_CONFIDENCE: f32 = 0.15;
+const SHOWN_SIGNATURES: usize = 5;
+
+#[derive(Clone, Debug)]
+pub struct AskOptions {
+    pub scope: Scope,
+    pub limit: usize,
+    pub listing: Listing,
+    pub explain: bool,
+    /// The thread that the question was asked in, which must not match itself.
+    pub asked_in: Option<(SourceName, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    WorthShowing,
+    /// The best cases, even when none is good.
+    All,
+}
+
+impl AskOptions {
+    pub fn new(scope: Scope, limit: usize) -> Self {
+        Self { scope, limit, listing: Listing::WorthShowing, explain: false, asked_in: None }
+    }
+}
+
+/// Among equally good cases, those of an earlier base come first.
+pub fn ask(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<Answer> {
+    let corpus = Corpus::new(bases, &options.scope)?;
+    let query = Query::new(reading, &corpus)?;
+    let mut found = candidates::find(&corpus, &query, options.limit)?;
+    found.retain(|one| options.asked_in.as_ref().is_none_or(|(s, t)| (s, t) != (&one.case.source, &one.case.thread)));
+    let ranked = rank::rank(found, &query, &corpus)?;
+    let (verdict, reason) = verdict(ranked.first());
+    // Beside a good case, a doubtful one only distracts.
+    let floor = RELATED_CONFIDENCE.max(0.6 * ranked.first().map_or(0.0, |best| best.confidence));
+    let listed = |one: &&Ranked| options.listing == Listing::All || one.confidence >= floor;
+    let shown: Vec<_> = ranked.iter().filter(listed).take(options.limit).collect();
+    let to_match = |one: &&Ranked| Match {
+        case: one.case.clone(),
+        confidence: (one.confidence * 1000.0).floor() / 1000.0,
+        because: because::reasons(&query, one),
+        lines: one.comparison.lines.clone(),
+        group: shown.iter().find(|first| compare::same_problem(&first.case, &one.case)).unwrap_or(one).case.id.clone(),
+        features: options.explain.then(|| one.features.named()),
+    };
+    let mut answer = Answer {
+        verdict,
+        reason,
+        signatures: reading.signatures.iter().take(SHOWN_SIGNATURES).cloned().collect(),
+        environment: reading.environment.clone(),
+        matches: shown.iter().map(to_match).collect(),
+    };
+    if options.scope.audience == Audience::Public {
+        answer.mask_personal_details();
+    }
+    Ok(answer)
+}
+
+fn verdict(best: Option<&Ranked>) -> (Verdict, Option<String>) {
+    let Some(best) = best else { return (Verdict::None, Some("no case shares a word with it".to_owned())) };
+    if best.confidence >= MATCH_CONFIDENCE {
+        return (Verdict::Match, None);
+    }
+    let verdict = if best.confidence >= RELATED_CONFIDENCE { Verdict::Related } else { Verdict::None };
+    let low = format!("the best case has confidence {:.2}, and a match takes {MATCH_CONFIDENCE}", best.confidence);
+    (verdict, Some(best.doubt.map_or(low, |doubt| doubt.to_string())))
+}

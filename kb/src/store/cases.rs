@@ -1,0 +1,124 @@
+//! Reading cases within a scope, and replacing a thread's cases.
+
+use rusqlite::{Connection, OptionalExtension, Params, Row};
+use serde::Deserialize;
+
+use super::{Distilled, Source, Store, ThreadRow, values::Json};
+use crate::{
+    audience::{Audience, Scope},
+    case::Case,
+    error::{Error, Result},
+    id::CaseId,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CaseRow(pub(crate) i64);
+
+/// Which posts a case was distilled from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    /// All posts of a thread that has no internal ones.
+    Whole,
+    /// All posts, internal ones included.
+    Staff,
+    /// The posts that are not internal.
+    Public,
+}
+
+pub struct StoredCase {
+    pub row: CaseRow,
+    pub source: Source,
+    pub view: View,
+    pub case: Case,
+}
+
+const SELECT_CASE: &str = "SELECT sources.row, name, audience, cases.row, view, cases.data
+    FROM cases JOIN threads ON threads.row = cases.thread JOIN sources ON sources.row = threads.source";
+
+impl View {
+    pub(super) fn as_str(self) -> &'static str {
+        match self {
+            Self::Whole => "whole",
+            Self::Staff => "staff",
+            Self::Public => "public",
+        }
+    }
+
+    fn is_for(self, audience: Audience) -> bool {
+        matches!((self, audience), (Self::Whole, _) | (Self::Staff, Audience::Staff) | (Self::Public, Audience::Public))
+    }
+}
+
+impl Store {
+    /// The case with this id or former id, as `scope` may see it.
+    pub fn case(&self, id: &CaseId, scope: &Scope) -> Result<Option<Case>> {
+        let db = self.read();
+        let alias = db.query_one("SELECT new FROM case_aliases WHERE old = ?", [id], |row| row.get(0)).optional()?;
+        let stored = select(&db, "WHERE cases.id = ?", [alias.as_ref().unwrap_or(id)])?;
+        let mut case = stored.into_iter().find_map(|stored| stored.within(scope));
+        case.iter_mut().filter(|_| scope.audience == Audience::Public).for_each(Case::mask_personal_details);
+        Ok(case)
+    }
+
+    /// The case behind a hit in the search index, if it still exists and `scope` may see it.
+    pub(crate) fn case_at(&self, row: CaseRow, scope: &Scope) -> Result<Option<Case>> {
+        Ok(select(&self.read(), "WHERE cases.row = ?", [row])?.pop().and_then(|stored| stored.within(scope)))
+    }
+
+    /// Visits every case as staff see it, ordered by source and thread.
+    pub fn for_each_case<E: From<Error>>(&self, mut visit: impl FnMut(Case) -> Result<(), E>) -> Result<(), E> {
+        let db = self.read();
+        let query = format!("{SELECT_CASE} WHERE view != 'public' ORDER BY name, threads.id, cases.row");
+        let mut query = db.prepare(&query).map_err(Error::from)?;
+        let mut cases = query.query_map([], StoredCase::from_row).map_err(Error::from)?;
+        cases.try_for_each(|stored| visit(stored.map_err(Error::from)?.case))
+    }
+}
+
+impl StoredCase {
+    fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            source: Source::from_row(row)?,
+            row: row.get(3)?,
+            view: row.get(4)?,
+            case: row.get::<_, Json<_>>(5)?.0,
+        })
+    }
+
+    fn within(self, scope: &Scope) -> Option<Case> {
+        (scope.admits(&self.source.name, self.source.audience) && self.view.is_for(scope.audience)).then_some(self.case)
+    }
+}
+
+pub(super) fn of_thread(db: &Connection, thread: ThreadRow) -> Result<Vec<StoredCase>> {
+    select(db, "WHERE cases.thread = ?", [thread])
+}
+
+/// Gives `thread` its new cases. The id of a case that is gone leads on to the case that now holds its post.
+pub(super) fn replace(db: &Connection, thread: ThreadRow, absorbed: &[ThreadRow], new: &Distilled) -> Result<()> {
+    for &old_thread in absorbed.iter().chain([&thread]) {
+        for StoredCase { case: old, .. } in of_thread(db, old_thread)? {
+            let position = (0..new.thread.posts.len()).find(|&at| new.thread.post_id(at) == old.problem.post_id);
+            let cases = || new.cases.iter().map(|(_, case)| case);
+            let heir = cases().find(|case| position.is_some_and(|at| case.posts.contains(&at))).or(cases().next());
+            if let Some(heir) = heir.filter(|_| cases().all(|case| case.id != old.id)) {
+                db.execute("UPDATE case_aliases SET new = ? WHERE new = ?", [&heir.id, &old.id])?;
+                db.execute("REPLACE INTO case_aliases VALUES (?, ?)", [&old.id, &heir.id])?;
+            }
+        }
+    }
+    db.prepare_cached("DELETE FROM cases WHERE thread = ?")?.execute([thread])?;
+    for (view, case) in &new.cases {
+        db.prepare_cached("DELETE FROM case_aliases WHERE old = ?")?.execute([&case.id])?;
+        let mut insert =
+            db.prepare_cached("INSERT INTO cases (id, thread, view, outcome, data) VALUES (?, ?, ?, ?, ?)")?;
+        insert.execute((&case.id, thread, view, case.outcome, serde_json::to_string(case)?))?;
+    }
+    Ok(())
+}
+
+fn select(db: &Connection, condition: &str, values: impl Params) -> Result<Vec<StoredCase>> {
+    let mut query = db.prepare_cached(&format!("{SELECT_CASE} {condition}"))?;
+    Ok(query.query_map(values, StoredCase::from_row)?.collect::<Result<_, _>>()?)
+}

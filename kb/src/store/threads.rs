@@ -1,0 +1,168 @@
+//! Storing, merging and erasing threads.
+
+use rusqlite::{Connection, OptionalExtension, Row};
+
+use super::{Source, Store, View, cases, values::Json};
+use crate::{audience::SourceName, case::Case, error::Result, id, thread::Thread};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ThreadRow(pub(crate) i64);
+
+/// A hash by which a later message finds its thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Link(pub(super) i64);
+
+pub struct StoredThread {
+    pub row: ThreadRow,
+    pub source: Source,
+    pub thread: Thread,
+}
+
+/// How a thread compares with what is stored under its id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Absent,
+    Same(ThreadRow),
+    Different(ThreadRow),
+    Erased,
+}
+
+/// A thread and its cases, ready to be stored.
+pub struct Distilled {
+    pub source: Source,
+    pub thread: Thread,
+    pub cases: Vec<(View, Case)>,
+    pub links: Vec<Link>,
+    /// Stored threads that this one has absorbed.
+    pub replaces: Vec<ThreadRow>,
+}
+
+const SELECT_THREAD: &str =
+    "SELECT sources.row, name, audience, threads.row, data FROM threads JOIN sources ON sources.row = source";
+
+impl Link {
+    pub fn new(source: &SourceName, parts: &[&str]) -> Self {
+        let digest = id::digest(&[&[source.as_str()], parts].concat());
+        Self(i64::from_le_bytes(std::array::from_fn(|at| digest[at])))
+    }
+}
+
+impl Store {
+    pub fn presence(&self, source: &Source, thread: &Thread) -> Result<Presence> {
+        let db = self.read();
+        let mut query = db.prepare_cached("SELECT row, digest FROM threads WHERE source = ? AND id = ?")?;
+        let stored = query.query_one((source.row, &thread.id), |row| Ok((row.get(0)?, row.get::<_, [u8; 16]>(1)?)));
+        Ok(match stored.optional()? {
+            Some((row, digest)) if digest == content_digest(&serde_json::to_string(thread)?) => Presence::Same(row),
+            Some((row, _)) => Presence::Different(row),
+            None if has_tombstone(&db, &source.name, "thread", &thread.id)? => Presence::Erased,
+            None => Presence::Absent,
+        })
+    }
+
+    /// Whether the message with this source-wide id was part of an erased thread.
+    pub fn is_message_erased(&self, source: &Source, message: &str) -> Result<bool> {
+        has_tombstone(&self.read(), &source.name, "message", message)
+    }
+
+    pub fn thread(&self, source: &SourceName, id: &str) -> Result<Option<StoredThread>> {
+        let query = format!("{SELECT_THREAD} WHERE name = ? AND id = ?");
+        Ok(self.read().prepare_cached(&query)?.query_one((source, id), StoredThread::from_row).optional()?)
+    }
+
+    pub fn thread_at(&self, row: ThreadRow) -> Result<Option<StoredThread>> {
+        read_thread(&self.read(), row)
+    }
+
+    pub fn threads_linked_by(&self, link: Link) -> Result<Vec<ThreadRow>> {
+        let db = self.read();
+        let mut query = db.prepare_cached("SELECT thread FROM links WHERE link = ?")?;
+        Ok(query.query_map([link], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// Up to `limit` threads whose cases another version of the distiller made.
+    pub fn threads_not_distilled_by(&self, version: &str, limit: u32) -> Result<Vec<StoredThread>> {
+        let db = self.read();
+        let mut query =
+            db.prepare(&format!("{SELECT_THREAD} WHERE distilled_by < ?1 OR distilled_by > ?1 LIMIT ?2"))?;
+        Ok(query.query_map((version, limit), StoredThread::from_row)?.collect::<Result<_, _>>()?)
+    }
+
+    /// Stores threads with their cases, all or none.
+    pub fn put(&self, batch: &[Distilled], distilled_by: &str) -> Result<Vec<ThreadRow>> {
+        self.write(|db| batch.iter().map(|distilled| put(db, distilled, distilled_by)).collect())
+    }
+
+    /// Deletes a thread and leaves a tombstone, so that it cannot be stored again. Says whether there was one.
+    pub fn erase_thread(&self, source: &SourceName, id: &str) -> Result<bool> {
+        let Some(stored) = self.thread(source, id)? else { return Ok(false) };
+        self.write(|db| {
+            let mut bury = db.prepare("INSERT OR IGNORE INTO tombstones VALUES (?)")?;
+            bury.execute([tombstone(source, "thread", id)])?;
+            // Mail comes message by message, and the rest of a thread would otherwise return under another id.
+            for message in stored.thread.posts.iter().filter_map(|post| post.id.as_deref()) {
+                bury.execute([tombstone(source, "message", message)])?;
+            }
+            db.execute("DELETE FROM case_aliases WHERE new IN (SELECT id FROM cases WHERE thread = ?)", [stored.row])?;
+            delete(db, stored.row).map(|()| true)
+        })
+    }
+}
+
+impl StoredThread {
+    fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self { source: Source::from_row(row)?, row: row.get(3)?, thread: row.get::<_, Json<_>>(4)?.0 })
+    }
+}
+
+pub(super) fn read_thread(db: &Connection, row: ThreadRow) -> Result<Option<StoredThread>> {
+    let query = format!("{SELECT_THREAD} WHERE threads.row = ?");
+    Ok(db.prepare_cached(&query)?.query_one([row], StoredThread::from_row).optional()?)
+}
+
+fn put(db: &Connection, distilled: &Distilled, distilled_by: &str) -> Result<ThreadRow> {
+    let Distilled { source, thread, links, replaces, .. } = distilled;
+    let data = serde_json::to_string(thread)?;
+    let row: ThreadRow = db
+        .prepare_cached(
+            "INSERT INTO threads (source, id, digest, posts, distilled_by, data) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+             ON CONFLICT DO UPDATE SET digest = ?3, posts = ?4, distilled_by = ?5, data = ?6 RETURNING row",
+        )?
+        .query_one(
+            (source.row, &thread.id, content_digest(&data), thread.posts.len() as i64, distilled_by, &data),
+            |row| row.get(0),
+        )?;
+    let absorbed: Vec<_> = replaces.iter().copied().filter(|other| *other != row).collect();
+    cases::replace(db, row, &absorbed, distilled)?;
+    for link in links {
+        db.prepare_cached("INSERT OR IGNORE INTO links VALUES (?, ?)")?.execute((link, row))?;
+    }
+    for other in absorbed {
+        db.execute("UPDATE OR IGNORE links SET thread = ? WHERE thread = ?", [row, other])?;
+        delete(db, other)?;
+    }
+    record_change(db, row)?;
+    Ok(row)
+}
+
+fn delete(db: &Connection, row: ThreadRow) -> Result<()> {
+    db.execute("DELETE FROM threads WHERE row = ?", [row])?;
+    record_change(db, row)
+}
+
+fn record_change(db: &Connection, row: ThreadRow) -> Result<()> {
+    db.prepare_cached("REPLACE INTO changes (thread) VALUES (?)")?.execute([row])?;
+    Ok(())
+}
+
+fn content_digest(data: &str) -> [u8; 16] {
+    xxhash_rust::xxh3::xxh3_128(data.as_bytes()).to_le_bytes()
+}
+
+fn tombstone(source: &SourceName, kind: &str, id: &str) -> [u8; 32] {
+    id::digest(&[source.as_str(), kind, id])
+}
+
+fn has_tombstone(db: &Connection, source: &SourceName, kind: &str, id: &str) -> Result<bool> {
+    Ok(db.prepare_cached("SELECT 1 FROM tombstones WHERE digest = ?")?.exists([tombstone(source, kind, id)])?)
+}

@@ -1,0 +1,97 @@
+//! What every source becomes.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{case::Outcome, id::short_id, redact::remove_secrets_in};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Thread {
+    /// Unique within a source.
+    pub id: String,
+    pub title: String,
+    pub url: Option<String>,
+    pub created: Option<Timestamp>,
+    pub status: Option<Status>,
+    pub tags: Vec<String>,
+    pub posts: Vec<Post>,
+    /// Set for a written article, whose posts are its sections and not a conversation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub article: Option<Article>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Resolved,
+    Open,
+    Closed,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Post {
+    /// The source's own id for the post.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub author: Option<String>,
+    pub created: Option<Timestamp>,
+    pub body: String,
+    pub accepted: bool,
+    /// A note that only staff may read.
+    pub internal: bool,
+    /// A link to this very post.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// The `id` of the post that this one answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply_to: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Article {
+    pub outcome: Outcome,
+}
+
+impl Thread {
+    /// The thread as the public may read it, or `None` if its opening post is internal.
+    pub fn public_view(&self) -> Option<Self> {
+        if self.posts.first()?.internal {
+            return None;
+        }
+        let mut view = self.clone();
+        view.posts.retain(|post| !post.internal);
+        Some(view)
+    }
+
+    pub fn has_internal_posts(&self) -> bool {
+        self.posts.iter().any(|post| post.internal)
+    }
+
+    /// An id for the post at `position` that survives posts being added before or after it.
+    pub fn post_id(&self, position: usize) -> String {
+        match self.posts.get(position) {
+            Some(Post { id: Some(id), .. }) => id.clone(),
+            Some(post) if position > 0 => {
+                let author = post.author.as_deref().unwrap_or_default();
+                short_id(&[author, &post.created.map_or_else(|| post.body.clone(), |time| time.to_string())])
+            }
+            _ => "opening".to_owned(),
+        }
+    }
+
+    pub fn remove_secrets(&mut self) {
+        let posts = self.posts.iter_mut();
+        let in_posts = posts.flat_map(|post| [&mut post.body].into_iter().chain(&mut post.author).chain(&mut post.url));
+        let own = [&mut self.id, &mut self.title].into_iter().chain(&mut self.url).chain(&mut self.tags);
+        own.chain(in_posts).for_each(remove_secrets_in);
+    }
+}
+
+impl Post {
+    /// Two missing authors are not the same person.
+    pub fn same_author(&self, other: &Self) -> bool {
+        self.author.is_some() && self.author == other.author
+    }
+}

@@ -1,0 +1,126 @@
+use serde_json::{Value, json};
+
+use crate::sandbox::{KNOWN_ERROR, Run, Sandbox, UNKNOWN_ERROR, thread};
+
+#[test]
+fn the_readme_example_is_answered_before_anything_is_indexed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("job.log", include_str!("../../examples/mpirun.log"));
+    Run::of(sandbox.command("ask job.log").env_remove("SEENIT_KB"), "")
+        .ok()
+        .prints("Seen before")
+        .prints("--oversubscribe");
+    assert!(!sandbox.path(".local").exists(), "asking creates nothing");
+}
+
+#[test]
+fn the_same_error_from_another_host_gets_the_fix_and_its_confirmation() {
+    let sandbox = Sandbox::with_history();
+    let answer = sandbox.ask(KNOWN_ERROR);
+    let best = &answer["matches"][0];
+    assert_eq!(
+        (&answer["verdict"], &best["thread"], &best["outcome"]),
+        (&json!("match"), &json!("101"), &json!("confirmed"))
+    );
+    assert_eq!((&best["fix"]["post"], &best["evidence"]["post"]), (&json!(1), &json!(2)));
+    let page = sandbox.pipe("ask", KNOWN_ERROR).ok();
+    let parts = [
+        "confirmed",
+        "2024-03-01",
+        "     module load hdf5/1.10\n",
+        "that worked",
+        "Yours",
+        "Theirs",
+        "example.org/t/101",
+    ];
+    parts.into_iter().fold(page, Run::prints);
+    sandbox.run(&format!("show {}", best["id"].as_str().unwrap())).ok().prints("It runs on the login node");
+}
+
+#[test]
+fn another_library_is_no_match() {
+    assert_ne!(
+        Sandbox::with_history().ask(&KNOWN_ERROR.replace("libhdf5.so.103", "libfftw3.so.3"))["verdict"],
+        "match"
+    );
+}
+
+#[test]
+fn an_unknown_error_gets_nothing_and_exit_status_one() {
+    let sandbox = Sandbox::with_history();
+    let answer = sandbox.pipe("ask --json", UNKNOWN_ERROR).exits(1).json();
+    assert_eq!((&answer["verdict"], &answer["matches"]), (&json!("none"), &json!([])));
+    let listed = sandbox.pipe("ask --json --all", UNKNOWN_ERROR).exits(1).json();
+    assert!(listed["verdict"] == "none" && listed["matches"][0].is_object());
+}
+
+#[test]
+fn a_symptom_in_other_words_finds_the_unresolved_case_and_its_next_step() {
+    let sandbox = Sandbox::with_history();
+    sandbox
+        .run("search job stuck with nodes in two racks")
+        .ok()
+        .prints("unresolved")
+        .prints("stack trace of one hung rank");
+}
+
+#[test]
+fn names_are_found_whole_and_by_their_parts_and_nothing_is_query_syntax() {
+    let sandbox = Sandbox::with_history();
+    let body = "I set I_MPI_FABRICS and pmi_proxy dies in _ZN5grids6solver20multigridRelaxation12apply_stencilEv";
+    sandbox.write("more.jsonl", thread("7", "", &[body])).run("index more.jsonl").ok();
+    for words in [
+        "I_MPI_FABRICS",
+        "fabrics",
+        "proxy",
+        "stencil",
+        body.rsplit(' ').next().unwrap(),
+        "title:( NOT \"pmi_proxy* ^2",
+    ] {
+        assert_eq!(
+            sandbox.run(&format!("search --json --all --no-starter {words}")).json()["matches"][0]["thread"],
+            "7",
+            "{words}"
+        );
+    }
+}
+
+#[test]
+fn a_batch_is_answered_line_by_line_under_its_ids() {
+    let batch = format!("{}\n{}\n", json!({"id": "a", "text": KNOWN_ERROR}), json!({"id": 2, "text": ""}));
+    let out = Sandbox::with_history().pipe("ask --batch - --json", batch).ok().out;
+    let answers = out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    assert_eq!(
+        answers.map(|answer| json!([answer["id"], answer["verdict"]])).collect::<Vec<_>>(),
+        [json!(["a", "match"]), json!([2, "none"])]
+    );
+}
+
+#[test]
+fn prose_is_wrapped_commands_are_not_and_threads_cannot_drive_the_terminal() {
+    let sandbox = Sandbox::new();
+    let command = format!("mpirun {}./app", "--mca btl self ".repeat(8));
+    let fix = format!("Try \x1b[2Jthis, {}\n\n{command}", "which is a rather long piece of advice, ".repeat(4));
+    sandbox.write("t.jsonl", thread("1", "Dies\x1b]0;x\x07", &[KNOWN_ERROR, &fix])).run("index t.jsonl").ok();
+    let page = Run::of(sandbox.command("ask").env("COLUMNS", "60"), KNOWN_ERROR).prints(&command).out;
+    assert!(
+        page.lines().all(|line| line.chars().count() <= 60 || line.contains(&command)) && !page.contains('\x1b'),
+        "{page}"
+    );
+    let coloured = |extra| Run::of(sandbox.command("ask").env("CLICOLOR_FORCE", "1").env(extra, "1"), KNOWN_ERROR).out;
+    assert!(
+        coloured("X").contains("\x1b[1m")
+            && !coloured("X").contains("\x1b[2J")
+            && !coloured("NO_COLOR").contains('\x1b')
+    );
+}
+
+#[test]
+fn signatures_need_no_base() {
+    let sandbox = Sandbox::new();
+    let found = sandbox.pipe("signatures --json", format!("starting\n{KNOWN_ERROR}\n{KNOWN_ERROR}\n")).ok().json();
+    let first = &found["signatures"][0];
+    assert_eq!(json!([first["line"], first["count"], first["weak"], first["kind"]]), json!([2, 2, false, "error"]));
+    assert_eq!(sandbox.pipe("signatures --each-line", "pid 12\n\nat 0x7f\r\n").ok().out, "pid <*>\n\nat <*>\n");
+    sandbox.pipe("signatures --json", "step 1\nstep 2\nall done\n").exits(1).prints("\"signatures\":[]");
+}
