@@ -11,7 +11,7 @@ fn message(id: u32, day: u32, from: &str, headers: &str, body: &str) -> String {
 fn archive() -> Sandbox {
     let sandbox = Sandbox::new();
     let reply = |parent| format!("Subject: Re: Solver stops early\nIn-Reply-To: <{parent}@example.org>");
-    sandbox.write("1", message(1, 1, "asker", "Subject: [hpc] Solver stops early", "It stops after an hour."));
+    sandbox.write("1", message(1, 1, "asker", "Subject: Solver stops early", "It stops after an hour."));
     sandbox.write("2", message(2, 2, "helper", &reply(1), "> It stops after an hour.\n\nTry a longer time limit."));
     sandbox.write("3", message(3, 3, "asker", &reply(2), "That worked."));
     sandbox
