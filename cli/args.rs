@@ -1,6 +1,10 @@
 //! The command line.
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    num::NonZeroUsize,
+    path::PathBuf,
+};
 
 use clap::{
     Args, Parser, Subcommand,
@@ -8,6 +12,8 @@ use clap::{
 };
 use seenit_indexer::formats::{self, Format};
 use seenit_kb::audience::{Audience, SourceName};
+
+pub const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8377);
 
 /// Have we seen this before, and what fixed it?
 #[derive(Parser)]
@@ -42,6 +48,49 @@ pub enum Command {
     /// Change a source
     #[command(subcommand)]
     Source(Source),
+    /// Write a commented configuration
+    Init,
+    /// Print what a chat platform needs to add the bot
+    #[command(subcommand)]
+    Setup(Setup),
+    /// Check tokens, intents, channels and sources
+    Doctor(Output),
+    /// Run the configured bots
+    Serve(Serve),
+    /// List the bots' recent replies and silences, with their reasons
+    Log(Log),
+}
+
+#[derive(Subcommand)]
+pub enum Setup {
+    /// Print the invite link
+    Discord {
+        /// [default: read from the configured token]
+        #[arg(long, value_name = "ID")]
+        application_id: Option<u64>,
+    },
+    /// Print the app's manifest
+    Slack {
+        /// For the Events API instead of Socket Mode: the address at which Slack reaches `seenit serve`
+        #[arg(long, value_name = "URL")]
+        public_url: Option<url::Url>,
+    },
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Where to listen for HTTP
+    #[arg(long, value_name = "ADDR", default_value_t = DEFAULT_LISTEN)]
+    pub listen: SocketAddr,
+}
+
+#[derive(Args)]
+pub struct Log {
+    #[command(flatten)]
+    pub output: Output,
+    /// How many questions to list
+    #[arg(long, value_name = "N", default_value = "20")]
+    pub limit: u32,
 }
 
 #[derive(Args, Clone, Copy)]

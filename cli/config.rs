@@ -3,14 +3,20 @@
 use std::{
     fs::File,
     io,
+    net::SocketAddr,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, anyhow};
+use seenit_bot::{
+    serve::Bots,
+    settings::{DiscordSettings, SlackSettings},
+};
 use seenit_kb::{input::Input, log::SiteRules};
 use serde::Deserialize;
 
 pub const DEFAULT_PATH: &str = "seenit.toml";
+pub const TEMPLATE: &str = include_str!("seenit.template.toml");
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,6 +25,8 @@ pub struct Config {
     /// Whether the built-in articles answer. They do by default.
     pub starter: Option<bool>,
     pub logs: Option<SiteRules>,
+    pub discord: Option<DiscordSettings>,
+    pub slack: Option<SlackSettings>,
 }
 
 impl Config {
@@ -38,6 +46,27 @@ impl Config {
         })?;
         let folder = path.parent().unwrap_or(Path::new(""));
         config.kb = config.kb.map(|kb| folder.join(kb));
+        let slack = config
+            .slack
+            .iter_mut()
+            .flat_map(|s| [&mut s.bot_token].into_iter().chain(&mut s.app_token).chain(&mut s.signing_secret));
+        config
+            .discord
+            .iter_mut()
+            .map(|discord| &mut discord.token)
+            .chain(slack)
+            .for_each(|secret| secret.resolve_against(folder));
         Ok(config)
     }
+
+    pub fn bots(&self, listen: SocketAddr) -> Bots {
+        Bots { discord: self.discord.clone(), slack: self.slack.clone(), listen }
+    }
+}
+
+#[test]
+fn everything_in_the_template_is_valid_once_it_is_switched_on() {
+    let switched_on: Vec<_> = TEMPLATE.lines().skip(2).map(|line| line.strip_prefix("# ").unwrap_or(line)).collect();
+    let config: Config = toml::from_str(&switched_on.join("\n")).unwrap();
+    assert!(config.discord.is_some() && config.slack.is_some() && config.logs.is_some());
 }

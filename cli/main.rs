@@ -7,7 +7,7 @@ mod paste;
 mod render;
 mod site;
 
-use std::{io, process::ExitCode};
+use std::{io, path::Path, process::ExitCode};
 
 use clap::Parser;
 
@@ -33,15 +33,21 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let site = Site::new(arguments.kb, arguments.config.as_deref())?;
-    match arguments.command {
-        Command::Index(arguments) => commands::index::run(&site, &arguments),
-        Command::Ask(arguments) => commands::ask::ask(&site, &arguments),
-        Command::Search(arguments) => commands::ask::search(&site, &arguments),
-        Command::Signatures(arguments) => commands::signatures::run(&site, &arguments),
-        Command::Show(arguments) => commands::cases::show(&site, &arguments),
-        Command::Export => commands::cases::export(&site),
-        Command::Status(output) => commands::sources::status(&site, output),
-        Command::Source(command) => commands::sources::change(&site, &command),
+    let Arguments { kb, config, command } = arguments;
+    let site = || Site::new(kb, config.as_deref());
+    match command {
+        Command::Init => commands::setup::init(config.as_deref().unwrap_or(Path::new(config::DEFAULT_PATH))),
+        Command::Setup(platform) => commands::setup::setup(&site()?, &platform),
+        Command::Doctor(output) => commands::setup::doctor(&site()?, output),
+        Command::Serve(arguments) => commands::serve::serve(&site()?, &arguments),
+        Command::Log(arguments) => commands::serve::log(&site()?, &arguments),
+        Command::Index(arguments) => commands::index::run(&site()?, &arguments),
+        Command::Ask(arguments) => commands::ask::ask(&site()?, &arguments),
+        Command::Search(arguments) => commands::ask::search(&site()?, &arguments),
+        Command::Signatures(arguments) => commands::signatures::run(&site()?, &arguments),
+        Command::Show(arguments) => commands::cases::show(&site()?, &arguments),
+        Command::Export => commands::cases::export(&site()?),
+        Command::Status(output) => commands::sources::status(&site()?, output),
+        Command::Source(command) => commands::sources::change(&site()?, &command),
     }
 }

@@ -1,4 +1,14 @@
 //! Answers questions on every surface. Shared between seenit's own crates; it offers no stable API.
 #![doc(hidden)]
 
+pub mod chat;
+pub mod discord;
+pub mod doctor;
 pub mod library;
+pub mod serve;
+pub mod settings;
+pub mod slack;
+
+mod download;
+mod reply;
+mod responder;

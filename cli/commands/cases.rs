@@ -12,13 +12,15 @@ use crate::{
 
 pub fn show(site: &Site, arguments: &Show) -> anyhow::Result<Status> {
     let id = CaseId::typed(&arguments.case);
-    let case = site.open(Starter::AsConfigured)?.case(&id, &Scope::EVERYTHING)?;
+    let library = site.open(Starter::AsConfigured)?;
+    let case = library.case(&id, &Scope::EVERYTHING)?;
     let case =
         case.with_context(|| format!("there is no case {id}. `seenit search` finds cases and prints their ids"))?;
     if arguments.output.json {
         render::json(&case)?;
     } else {
-        render::case::page(&case).print()?;
+        let votes = library.base.map(|base| base.store.votes(&case.id)).transpose()?.unwrap_or_default();
+        render::case::page(&case, votes).print()?;
     }
     Ok(Status::Done)
 }

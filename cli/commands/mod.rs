@@ -3,6 +3,8 @@
 pub mod ask;
 pub mod cases;
 pub mod index;
+pub mod serve;
+pub mod setup;
 pub mod signatures;
 pub mod sources;
 

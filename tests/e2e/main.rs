@@ -3,6 +3,7 @@
 
 mod asking;
 mod bad_input;
+mod chat;
 mod indexing;
 mod mail;
 mod privacy;

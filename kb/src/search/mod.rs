@@ -16,7 +16,7 @@ pub use tokenizer::terms;
 use self::{corpus::Corpus, query::Query, rank::Ranked};
 use crate::{
     answer::{Answer, Match, Verdict},
-    audience::{Audience, Scope, SourceName},
+    audience::{Audience, Scope},
     base::Base,
     error::Result,
     log::Reading,
@@ -35,7 +35,7 @@ pub struct AskOptions {
     pub listing: Listing,
     pub explain: bool,
     /// The thread that the question was asked in, which must not match itself.
-    pub asked_in: Option<(SourceName, String)>,
+    pub asked_in: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub fn ask(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<A
     let corpus = Corpus::new(bases, &options.scope)?;
     let query = Query::new(reading, &corpus)?;
     let mut found = candidates::find(&corpus, &query, options.limit)?;
-    found.retain(|one| options.asked_in.as_ref().is_none_or(|(s, t)| (s, t) != (&one.case.source, &one.case.thread)));
+    found.retain(|one| options.asked_in.as_ref() != Some(&one.case.thread));
     let ranked = rank::rank(found, &query, &corpus)?;
     let (verdict, reason) = verdict(ranked.first());
     // Beside a good case, a doubtful one only distracts.

@@ -2,10 +2,12 @@
 
 mod cases;
 mod changes;
+mod questions;
 mod schema;
 mod sources;
 mod threads;
 mod values;
+mod votes;
 
 use std::{
     path::Path,
@@ -15,10 +17,12 @@ use std::{
 
 pub use cases::{CaseRow, StoredCase, View};
 pub use changes::{Change, ChangeNumber};
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Transaction, TransactionBehavior};
+pub use questions::{Action, Decision, NewQuestion, Question, QuestionId, ShownCase};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, Transaction, TransactionBehavior};
 pub use schema::VERSION as FORMAT_VERSION;
 pub use sources::{Source, SourceRow, SourceSummary};
 pub use threads::{Distilled, Link, Presence, StoredThread, ThreadRow};
+pub use votes::{Vote, Votes};
 
 use crate::error::{Error, Result};
 
@@ -57,7 +61,11 @@ impl Store {
     }
 
     pub fn set(&self, setting: Setting, value: &str) -> Result<()> {
-        self.write(|db| Ok(db.execute("REPLACE INTO settings VALUES (?, ?)", [setting.key(), value]).map(drop)?))
+        self.execute("REPLACE INTO settings VALUES (?, ?)", [setting.key(), value])
+    }
+
+    fn execute(&self, statement: &str, values: impl Params) -> Result<()> {
+        self.write(|db| Ok(db.prepare_cached(statement)?.execute(values).map(drop)?))
     }
 
     fn read(&self) -> MutexGuard<'_, Connection> {

@@ -6,7 +6,7 @@ use rusqlite::{
 };
 use serde::de::{DeserializeOwned, IntoDeserializer, value::StrDeserializer};
 
-use super::{CaseRow, ChangeNumber, Link, SourceRow, ThreadRow, View};
+use super::{CaseRow, ChangeNumber, Link, QuestionId, SourceRow, ThreadRow, View};
 use crate::{
     audience::{Audience, SourceName},
     case::Outcome,
@@ -57,4 +57,4 @@ macro_rules! stored_as_integer {
 }
 
 stored_as_text!(Audience, CaseId, Outcome, SourceName, View);
-stored_as_integer!(CaseRow, ChangeNumber, Link, SourceRow, ThreadRow);
+stored_as_integer!(CaseRow, ChangeNumber, Link, QuestionId, SourceRow, ThreadRow);

@@ -1,0 +1,211 @@
+//! Chat as the responder sees it. An adapter translates its platform to and from these types, and decides nothing.
+
+use std::{fmt, time::Duration};
+
+use jiff::Timestamp;
+use seenit_kb::store::QuestionId;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    download::DownloadError,
+    reply::{Button, Reply},
+};
+
+pub(crate) const ASK_ABOUT: &str = "Have we seen this?";
+pub(crate) const MARK_SOLUTION: &str = "This is the solution";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// For a thread, the channel that it is in.
+    pub channel: String,
+    pub thread: Option<String>,
+    pub kind: PlaceKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PlaceKind {
+    Channel,
+    /// Each thread is a post with a title.
+    Forum,
+    /// Fewer people read it than read its channel.
+    PrivateThread,
+    /// Between one person and the bot.
+    Direct,
+}
+
+/// Where a question came from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    #[serde(flatten)]
+    pub place: Place,
+    /// A question from a command or a form has none.
+    pub message: Option<String>,
+    pub person: String,
+    pub way: Way,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Way {
+    /// A mention or a direct message.
+    Addressed,
+    Overheard,
+    /// A command, a form or a message action.
+    Interaction,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Message {
+    pub place: Place,
+    pub id: String,
+    pub author: Person,
+    pub from_bot: bool,
+    pub mentions_us: bool,
+    /// As it was typed, without the platform's encoding and without the mention.
+    pub text: String,
+    pub attachments: Vec<Attachment>,
+    pub created: Timestamp,
+    pub edited: Option<Timestamp>,
+    pub reply_to: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Person {
+    pub id: String,
+    pub name: Option<String>,
+    pub roles: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Attachment {
+    pub id: String,
+    pub name: String,
+    pub bytes: Option<u64>,
+    pub media_type: Option<String>,
+    pub url: Option<String>,
+}
+
+/// A message with the thread that it is in or has started, or with what it replies to and what replies to it.
+#[derive(Default)]
+pub(crate) struct Conversation {
+    pub title: Option<String>,
+    /// Oldest first.
+    pub messages: Vec<Message>,
+}
+
+/// Something that a person did and gets a private response to.
+pub(crate) struct Interaction<H> {
+    pub id: String,
+    pub place: Place,
+    pub person: Person,
+    pub request: Request,
+    pub handle: H,
+}
+
+pub(crate) enum Request {
+    Ask { text: String, attachments: Vec<Attachment> },
+    AskAbout(Message),
+    MarkSolution(Message),
+    Press(Button),
+}
+
+#[derive(Debug)]
+pub(crate) enum PlatformError {
+    /// Worth trying again, after the time that the platform named.
+    Transient {
+        cause: String,
+        wait: Option<Duration>,
+    },
+    Refused(String),
+}
+
+pub(crate) type Outcome<T> = Result<T, PlatformError>;
+
+pub(crate) trait Platform: Send + Sync + 'static {
+    /// What a private response to an interaction is sent through.
+    type Handle: Send + Sync + 'static;
+
+    fn message(&self, place: &Place, id: &str) -> impl Future<Output = Outcome<Message>> + Send;
+
+    fn conversation(&self, message: &Message) -> impl Future<Output = Outcome<Conversation>> + Send;
+
+    fn download(&self, attachment: &Attachment) -> impl Future<Output = Result<Vec<u8>, DownloadError>> + Send;
+
+    /// Replies in the question's thread, and says where the reply stands.
+    fn post(&self, question: QuestionId, to: &Origin, reply: &Reply) -> impl Future<Output = Outcome<String>> + Send;
+
+    /// Looks for the result of a `post` that may or may not have arrived.
+    fn find_post(&self, question: QuestionId, to: &Origin) -> impl Future<Output = Outcome<Option<String>>> + Send;
+
+    fn update(&self, question: QuestionId, posted: &str, reply: &Reply) -> impl Future<Output = Outcome<()>> + Send;
+
+    fn respond(&self, handle: &Self::Handle, reply: &Reply) -> impl Future<Output = Outcome<()>> + Send;
+
+    /// Tells a message's author something that nobody else sees.
+    fn whisper(&self, about: &Message, text: &str) -> impl Future<Output = Outcome<()>> + Send;
+
+    fn is_in_group(&self, person: &Person, group: &str) -> impl Future<Output = bool> + Send;
+
+    fn name_of(&self, person: &Person) -> impl Future<Output = Option<String>> + Send;
+
+    fn link_to(&self, message: &Message) -> impl Future<Output = Option<String>> + Send;
+
+    fn tag_thread(&self, place: &Place, tag: &str) -> impl Future<Output = Outcome<()>> + Send;
+}
+
+impl Origin {
+    pub(crate) fn of(message: &Message, way: Way) -> Self {
+        Self { place: message.place.clone(), message: Some(message.id.clone()), person: message.author.id.clone(), way }
+    }
+
+    /// The id under which its thread is stored if it is solved. A thread has the id of the message that starts it.
+    pub(crate) fn thread_id(&self) -> String {
+        let thread = self.place.thread.as_ref().or(self.message.as_ref());
+        format!("{}/{}", self.place.channel, thread.map_or("", String::as_str))
+    }
+}
+
+impl Message {
+    pub fn is_addressed(&self) -> bool {
+        self.mentions_us || self.place.kind == PlaceKind::Direct
+    }
+}
+
+impl Conversation {
+    pub fn by_people(&self) -> impl DoubleEndedIterator<Item = &Message> {
+        self.messages.iter().filter(|message| !message.from_bot)
+    }
+
+    pub fn opening(&self) -> Option<&Message> {
+        self.by_people().next()
+    }
+}
+
+impl fmt::Display for PlatformError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Transient { cause, .. } | Self::Refused(cause)) = self;
+        f.write_str(cause)
+    }
+}
+
+impl std::error::Error for PlatformError {}
+
+/// Chat lets a code block start and end within a line. Markdown, and so the log reader, does not.
+pub(crate) fn with_fences_on_own_lines(text: &str) -> String {
+    let parts = text.split("```").map(|part| part.trim_matches('\n').trim_end());
+    parts.collect::<Vec<_>>().join("\n```\n").trim().to_owned()
+}
+
+/// Calls a platform again after a rate limit or a passing failure.
+pub(crate) async fn patiently<T, F: Future<Output = Outcome<T>>>(call: impl FnMut() -> F) -> Outcome<T> {
+    use backon::{ExponentialBuilder, Retryable};
+    const LONGEST_WAIT: Duration = Duration::from_secs(60);
+    call.retry(ExponentialBuilder::new().with_max_times(4))
+        .when(|error| matches!(error, PlatformError::Transient { .. }))
+        .adjust(|error, planned| match error {
+            PlatformError::Transient { wait: Some(wait), .. } => planned.and(Some(LONGEST_WAIT.min(*wait))),
+            _ => planned,
+        })
+        .await
+}

@@ -1,0 +1,82 @@
+//! Checks a configuration against the platforms and the base.
+
+use std::io;
+
+use seenit_kb::{audience::SourceName, store::Source};
+use serde::Serialize;
+
+use crate::{discord, serve::Bots, settings::Policy, slack};
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub health: Health,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Health {
+    Ok,
+    Warning,
+    Problem,
+}
+
+#[derive(Default)]
+pub(crate) struct Report(Vec<Finding>);
+
+pub fn examine(bots: &Bots, sources: &[Source]) -> io::Result<Vec<Finding>> {
+    let mut report = Report::default();
+    tokio::runtime::Runtime::new()?.block_on(async {
+        if let Some(settings) = &bots.discord {
+            if let Err(fatal) = discord::examine(settings, &mut report).await {
+                report.add(Health::Problem, format!("discord: {fatal}"));
+            }
+            report.examine_sources(&settings.policy(), sources);
+        }
+        if let Some(settings) = &bots.slack {
+            if let Err(fatal) = slack::examine(settings, &mut report).await {
+                report.add(Health::Problem, format!("slack: {fatal}"));
+            }
+            report.examine_sources(&settings.policy(), sources);
+        }
+    });
+    if report.0.is_empty() {
+        report.add(
+            Health::Warning,
+            "no bot is configured. `seenit init` writes a configuration to start from".to_owned(),
+        );
+    }
+    Ok(report.0)
+}
+
+impl Report {
+    pub fn add(&mut self, health: Health, text: String) {
+        self.0.push(Finding { health, text });
+    }
+
+    fn examine_sources(&mut self, policy: &Policy, sources: &[Source]) {
+        let surface = policy.surface;
+        let listed = policy
+            .channels
+            .iter()
+            .map(|(id, channel)| (format!("channel {id}"), policy.channel_scope(channel), &channel.sources));
+        let direct =
+            seenit_kb::audience::Scope { sources: policy.direct.sources.clone(), ..seenit_kb::audience::Scope::PUBLIC };
+        for (place, scope, named) in listed.chain([("a direct message".to_owned(), direct, &policy.direct.sources)]) {
+            let is_unknown = |name: &&SourceName| {
+                **name != SourceName::starter() && sources.iter().all(|source| source.name != **name)
+            };
+            for name in named.iter().flatten().filter(is_unknown) {
+                self.add(Health::Warning, format!("{surface}: {place} names the source {name}, which does not exist"));
+            }
+            if !sources.iter().any(|source| scope.admits(&source.name, source.audience)) {
+                let remedy = if sources.is_empty() {
+                    "Index some history"
+                } else {
+                    "Declare one with `seenit source audience NAME public`"
+                };
+                self.add(Health::Warning, format!("{surface}: {place} can see none of your sources. {remedy}"));
+            }
+        }
+    }
+}

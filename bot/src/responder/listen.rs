@@ -1,0 +1,237 @@
+//! Messages: mentions, direct messages, edits, and whatever is overheard.
+
+use std::{sync::Arc, time::Instant};
+
+use seenit_kb::store::{Action, Decision, NewQuestion, Question, QuestionId};
+
+use super::{
+    Attempt, Failure, Responder, decision,
+    manners::{self, Silence},
+    question::{self, Heard, Part, SECRET_WARNING},
+    throttle::Refusal,
+};
+use crate::{
+    chat::{Conversation, Message, Origin, PlaceKind, Platform, Way, patiently},
+    reply::Reply,
+    settings::Mode,
+};
+
+impl<P: Platform> Responder<P> {
+    /// Takes a new or edited message. When this returns it is on record, and the answer follows by itself.
+    pub async fn on_message(self: &Arc<Self>, message: Message) {
+        let is_watched = self.policy.mode(&message.place) != Mode::Mention || message.place.kind == PlaceKind::Forum;
+        if message.from_bot || !(message.is_addressed() || is_watched) {
+            return;
+        }
+        let Some(ticket) = self.throttle.ticket() else {
+            return self.report(&"a message was dropped: the queue is full");
+        };
+        let _claiming = self.tasks.token();
+        let question = match self.claim(&message).await {
+            Ok(Some(question)) => question,
+            Ok(None) => return,
+            Err(failure) => return self.report(&failure),
+        };
+        let this = Arc::clone(self);
+        self.tasks.spawn(async move {
+            let counted = || message.is_addressed().then(|| this.throttle.count(&message.author.id, Instant::now()))?;
+            let result = match ticket.refusal.or_else(counted) {
+                Some(refusal) => this.refuse(&question, &message, refusal).await,
+                None => this.work_on(question.id, &message, Attempt::First).await,
+            };
+            this.record(question.id, result).await;
+            drop(ticket);
+        });
+    }
+
+    /// Finishes the questions that were in hand when the last process was killed.
+    pub async fn resume(self: &Arc<Self>) {
+        let surface = self.policy.surface;
+        let unfinished = self.store(move |store| store.unfinished_questions::<Origin>(surface)).await;
+        let unfinished = unfinished.inspect_err(|failure| self.report(failure)).unwrap_or_default();
+        let this = Arc::clone(self);
+        self.tasks.spawn(async move {
+            for Question { id, origin, .. } in unfinished {
+                let result = match origin.message.as_ref().filter(|_| origin.way != Way::Interaction) {
+                    None => Ok(Decision::new(Action::Failed, "seenit was stopped before it could respond")),
+                    Some(message) => match patiently(|| this.platform.message(&origin.place, message)).await {
+                        Ok(message) => this.work_on(id, &message, Attempt::Resumed).await,
+                        Err(error) => Err(error.into()),
+                    },
+                };
+                this.record(id, result).await;
+            }
+        });
+    }
+
+    async fn claim(&self, message: &Message) -> Result<Option<Question<Origin>>, Failure> {
+        let origin = Origin::of(message, if message.is_addressed() { Way::Addressed } else { Way::Overheard });
+        let (surface, key) = (self.policy.surface, format!("{}/{}", message.place.channel, message.id));
+        let version = message.edited.map_or(0, |edited| edited.as_microsecond());
+        // Where the bot waits to be asked, it keeps no record of talk, but an asker's follow-up may improve its reply.
+        let only_follow_ups = origin.way == Way::Overheard && self.policy.mode(&message.place) == Mode::Mention;
+        if only_follow_ups {
+            let _earlier_work_is_done = self.lock_thread(&origin).await;
+            if self.last_answered(&origin).await?.is_none_or(|earlier| earlier.origin.person != origin.person) {
+                return Ok(None);
+            }
+        }
+        self.store(move |store| {
+            store.claim(&NewQuestion { surface, key: &key, thread: &origin.thread_id(), version, origin: &origin })
+        })
+        .await
+    }
+
+    async fn last_answered(&self, origin: &Origin) -> Result<Option<Question<Origin>>, Failure> {
+        let (surface, thread) = (self.policy.surface, origin.thread_id());
+        self.store(move |store| store.last_answered_in(surface, &thread)).await
+    }
+
+    async fn refuse(
+        &self,
+        question: &Question<Origin>,
+        message: &Message,
+        refusal: Refusal,
+    ) -> Result<Decision, Failure> {
+        if !message.is_addressed() || question.reply.is_some() || refusal == Refusal::StillTooFast {
+            let reason = if refusal == Refusal::Busy { "the queue was full" } else { "this person asked too often" };
+            return Ok(Decision::new(Action::Silent, reason));
+        }
+        self.post(question.id, &question.origin, &Reply::saying(refusal.to_string()), Attempt::First).await?;
+        Ok(Decision::new(Action::Replied, format!("turned away: {refusal}")))
+    }
+
+    async fn work_on(&self, id: QuestionId, message: &Message, attempt: Attempt) -> Result<Decision, Failure> {
+        let origin = Origin::of(message, Way::Overheard);
+        let _thread = self.lock_thread(&origin).await;
+        let _worker = self.workers.acquire().await;
+        // Read again, since an earlier version of the message may have been answered while we waited.
+        let question = self.question(id).await?.ok_or(Failure::NoBase)?;
+        if message.is_addressed() || question.reply.is_some() {
+            let result = self.answer(&question, message, attempt).await;
+            if matches!(result, Err(Failure::Base(_) | Failure::Crash(_))) && question.reply.is_none() {
+                self.post(id, &question.origin, &Reply::saying("Something went wrong on my side."), Attempt::Resumed)
+                    .await?;
+            }
+            return result;
+        }
+        match (manners::check_age(message), self.last_answered(&origin).await?) {
+            (Err(silence), _) => Ok(Decision::new(Action::Silent, silence)),
+            (Ok(()), Some(earlier)) => self.follow_up(&earlier, message).await,
+            (Ok(()), None) => self.volunteer(&question, message, attempt).await,
+        }
+    }
+
+    /// Replies whatever the verdict, or updates the reply that there is.
+    async fn answer(
+        &self,
+        question: &Question<Origin>,
+        message: &Message,
+        attempt: Attempt,
+    ) -> Result<Decision, Failure> {
+        // Without the right to read the thread, the message itself can still be answered.
+        let conversation =
+            self.surroundings(message).await.inspect_err(|failure| self.report(failure)).unwrap_or_default();
+        let (heard, warning) = self.hear_about(message, &conversation).await?;
+        let answer = self.search(&question.origin, Arc::clone(&heard.reading)).await?;
+        let mut reply = heard.annotate(Reply::answering(question.id, &answer, 0));
+        reply.notes.extend(warning);
+        self.deliver(question, &reply, &heard, attempt).await?;
+        Ok(decision(
+            Action::Replied,
+            if question.reply.is_some() { "the question changed" } else { "asked directly" },
+            &answer,
+        ))
+    }
+
+    async fn follow_up(&self, earlier: &Question<Origin>, message: &Message) -> Result<Decision, Failure> {
+        let is_askers_log =
+            earlier.reply.is_some() && earlier.origin.person == message.author.id && question::holds_output(message);
+        if !is_askers_log || manners::check_company(message, &self.surroundings(message).await?).is_err() {
+            return Ok(Decision::new(Action::Silent, Silence::AlreadySpoke));
+        }
+        self.answer(earlier, message, Attempt::First).await
+    }
+
+    async fn volunteer(
+        &self,
+        question: &Question<Origin>,
+        message: &Message,
+        attempt: Attempt,
+    ) -> Result<Decision, Failure> {
+        let Some(channel) = self.policy.channel(&message.place).filter(|channel| channel.mode != Mode::Mention) else {
+            return Ok(Decision::new(Action::Silent, "the bot speaks only when asked here"));
+        };
+        let conversation = self.surroundings(message).await?;
+        if let Err(silence) = manners::check_company(message, &conversation) {
+            return Ok(Decision::new(Action::Silent, silence));
+        }
+        let (heard, warning) = self.hear_about(message, &conversation).await?;
+        let found = self.search(&question.origin, Arc::clone(&heard.reading)).await?;
+        let answer = match manners::worth_volunteering(&found, channel.confidence) {
+            Ok(answer) => answer,
+            Err(silence) => return Ok(decision(Action::Silent, silence, &found)),
+        };
+        // Somebody may have replied while we were reading.
+        if let Err(silence) = manners::check_company(message, &patiently(|| self.platform.conversation(message)).await?)
+        {
+            return Ok(decision(Action::Silent, silence, &answer));
+        }
+        if channel.mode == Mode::Shadow {
+            return Ok(decision(Action::Shadowed, "the channel is in shadow mode", &answer));
+        }
+        let mut reply = heard.annotate(Reply::answering(question.id, &answer, 0));
+        reply.notes.extend(warning);
+        self.deliver(question, &reply, &heard, attempt).await?;
+        Ok(decision(Action::Replied, "a sure match with a solved case", &answer))
+    }
+
+    async fn deliver(
+        &self,
+        question: &Question<Origin>,
+        reply: &Reply,
+        heard: &Heard,
+        attempt: Attempt,
+    ) -> Result<(), Failure> {
+        if !reply.buttons.is_empty() {
+            self.keep_for_buttons(question.id, Arc::clone(&heard.reading)).await?;
+        }
+        match &question.reply {
+            Some(posted) => Ok(patiently(|| self.platform.update(question.id, posted, reply)).await?),
+            None => self.post(question.id, &question.origin, reply, attempt).await,
+        }
+    }
+
+    /// The conversation, if `message` is part of one.
+    pub(super) async fn surroundings(&self, message: &Message) -> Result<Conversation, Failure> {
+        if message.place.thread.is_none() && message.reply_to.is_none() {
+            return Ok(Conversation::default());
+        }
+        Ok(patiently(|| self.platform.conversation(message)).await?)
+    }
+
+    /// Reads what `message` asks about, and tells the authors of secrets. If one cannot be told privately, the warning
+    /// is returned for the reply.
+    pub(super) async fn hear_about(
+        &self,
+        message: &Message,
+        conversation: &Conversation,
+    ) -> Result<(Heard, Option<String>), Failure> {
+        let subject = question::subject(message, conversation);
+        let has_opening =
+            conversation.opening().is_some_and(|opening| subject.iter().any(|part| part.id == opening.id));
+        let title = conversation.title.as_deref().filter(|_| has_opening && message.place.kind == PlaceKind::Forum);
+        let heard = self.hear(title, &subject.iter().copied().map(Part::from).collect::<Vec<_>>()).await?;
+        let is_shadowing = !message.is_addressed() && self.policy.mode(&message.place) == Mode::Shadow;
+        // An overheard thread is read again with each message, and its author need not hear of one secret each time.
+        let is_news = |part: &&Message| !is_shadowing && (message.is_addressed() || part.id == message.id);
+        let leak = heard.with_secrets.iter().map(|&position| subject[position]).rfind(is_news);
+        let untold = match leak {
+            Some(leak) if leak.place.kind != PlaceKind::Direct => {
+                patiently(|| self.platform.whisper(leak, SECRET_WARNING)).await.is_err()
+            }
+            leak => leak.is_some(),
+        };
+        Ok((heard, untold.then(|| SECRET_WARNING.to_owned())))
+    }
+}

@@ -1,0 +1,219 @@
+//! The bots' part of `seenit.toml`.
+
+use std::{
+    collections::BTreeMap,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
+
+use seenit_kb::audience::{Audience, Scope, SourceName};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::chat::{Place, PlaceKind};
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DiscordSettings {
+    pub token: SecretSource,
+    /// Another server that speaks Discord's API, for tests.
+    pub api_url: Option<Url>,
+    #[serde(default)]
+    pub channels: BTreeMap<String, Channel>,
+    #[serde(default)]
+    pub direct: Direct,
+    #[serde(default)]
+    pub limits: Limits,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SlackSettings {
+    pub bot_token: SecretSource,
+    /// For Socket Mode.
+    pub app_token: Option<SecretSource>,
+    /// For the Events API.
+    pub signing_secret: Option<SecretSource>,
+    /// Another server that speaks Slack's API, for tests.
+    pub api_url: Option<Url>,
+    #[serde(default)]
+    pub channels: BTreeMap<String, Channel>,
+    #[serde(default)]
+    pub direct: Direct,
+    #[serde(default)]
+    pub limits: Limits,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Channel {
+    /// Who reads the channel: it decides what is shown there, and who may see what is learned there.
+    pub audience: Audience,
+    #[serde(default)]
+    pub mode: Mode,
+    pub sources: Option<Vec<SourceName>>,
+    /// How sure the bot must be to speak unasked.
+    #[serde(default)]
+    pub confidence: Confidence,
+    /// Ids of roles, user groups or people who may mark a solution, besides the asker.
+    #[serde(default)]
+    pub solvers: Vec<String>,
+    /// The name of the forum tag to set when a solution is marked.
+    pub solved_tag: Option<String>,
+    /// The source that solved threads go to.
+    pub learn_into: Option<SourceName>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Mention,
+    Shadow,
+    Auto,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f32")]
+pub struct Confidence(pub f32);
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Direct {
+    /// Ids of the people whose direct messages are answered from staff sources too.
+    pub staff: Vec<String>,
+    pub sources: Option<Vec<SourceName>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    /// For each person.
+    pub questions_per_minute: NonZeroUsize,
+    /// How many questions may wait.
+    pub queue: NonZeroUsize,
+}
+
+/// Where a secret is kept. The configuration never holds one itself.
+#[derive(Clone, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "a secret is given as { env = \"NAME\" } or { file = \"path\" }")]
+pub enum SecretSource {
+    Environment { env: String },
+    File { file: PathBuf },
+}
+
+/// It has neither `Debug` nor `Display`, so that it cannot end up in a log.
+#[derive(Clone)]
+pub struct Secret(String);
+
+/// One platform's rules for where to speak, and what to show there.
+pub(crate) struct Policy {
+    pub surface: &'static str,
+    pub channels: BTreeMap<String, Channel>,
+    pub direct: Direct,
+    pub limits: Limits,
+}
+
+impl Default for Confidence {
+    fn default() -> Self {
+        Self(0.85)
+    }
+}
+
+impl TryFrom<f32> for Confidence {
+    type Error = &'static str;
+
+    fn try_from(value: f32) -> Result<Self, Self::Error> {
+        (0.0..=1.0).contains(&value).then_some(Self(value)).ok_or("a confidence is a number from 0 to 1")
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let number = |value| NonZeroUsize::new(value).unwrap_or(NonZeroUsize::MIN);
+        Self { questions_per_minute: number(6), queue: number(64) }
+    }
+}
+
+impl SecretSource {
+    pub fn resolve_against(&mut self, folder: &Path) {
+        if let Self::File { file } = self {
+            *file = folder.join(&file);
+        }
+    }
+
+    /// The error says what to do.
+    pub(crate) fn read(&self) -> Result<Secret, String> {
+        let (value, place) = match self {
+            Self::Environment { env } => {
+                (std::env::var(env).unwrap_or_default(), format!("the environment variable {env}"))
+            }
+            Self::File { file } => {
+                let value = std::fs::read_to_string(file)
+                    .map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
+                (value, file.display().to_string())
+            }
+        };
+        match value.trim_start_matches('\u{feff}').trim() {
+            "" => Err(format!("{place} is empty or not set. Put the token there")),
+            value if !value.bytes().all(|byte| byte.is_ascii_graphic()) => {
+                Err(format!("{place} must hold the token and nothing else"))
+            }
+            value => Ok(Secret(value.to_owned())),
+        }
+    }
+}
+
+impl Secret {
+    pub(crate) fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl DiscordSettings {
+    pub(crate) fn policy(&self) -> Policy {
+        Policy { surface: "discord", channels: self.channels.clone(), direct: self.direct.clone(), limits: self.limits }
+    }
+}
+
+impl SlackSettings {
+    pub(crate) fn policy(&self) -> Policy {
+        Policy { surface: "slack", channels: self.channels.clone(), direct: self.direct.clone(), limits: self.limits }
+    }
+}
+
+impl Policy {
+    pub fn channel(&self, place: &Place) -> Option<&Channel> {
+        self.channels.get(&place.channel).filter(|_| place.kind != PlaceKind::Direct)
+    }
+
+    pub fn mode(&self, place: &Place) -> Mode {
+        self.channel(place).map_or(Mode::Mention, |channel| channel.mode)
+    }
+
+    /// A channel that is not listed sees public sources only.
+    pub fn scope(&self, place: &Place, person: &str) -> Scope {
+        match self.channel(place) {
+            Some(channel) => self.channel_scope(channel),
+            None if place.kind == PlaceKind::Direct => {
+                let is_staff = self.direct.staff.iter().any(|id| id == person);
+                Scope {
+                    audience: if is_staff { Audience::Staff } else { Audience::Public },
+                    sources: self.direct.sources.clone(),
+                }
+            }
+            None => Scope::PUBLIC,
+        }
+    }
+
+    /// A channel that is limited to named sources still sees what it was taught.
+    pub fn channel_scope(&self, channel: &Channel) -> Scope {
+        let with_own = |named: &Vec<SourceName>| named.iter().cloned().chain(self.learns_into(channel)).collect();
+        Scope { audience: channel.audience, sources: channel.sources.as_ref().map(with_own) }
+    }
+
+    pub fn learns_into(&self, channel: &Channel) -> Option<SourceName> {
+        let suffix = if channel.audience == Audience::Staff { "-staff" } else { "" };
+        channel.learn_into.clone().or_else(|| format!("{}{suffix}", self.surface).parse().ok())
+    }
+}

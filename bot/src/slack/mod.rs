@@ -1,0 +1,64 @@
+//! The Slack adapter: the Web API, with events by Socket Mode or by the signed Events API.
+
+mod api;
+mod dispatch;
+mod events_api;
+mod payload;
+mod platform;
+mod render;
+mod setup;
+mod socket;
+mod translate;
+
+use std::{net::SocketAddr, sync::Arc};
+
+pub(crate) use setup::examine;
+pub use setup::manifest;
+
+use self::platform::Slack;
+use crate::{
+    responder::Responder,
+    serve::{Fatal, Shared},
+    settings::{Secret, SlackSettings},
+};
+
+/// How events reach us.
+enum Delivery {
+    Socket { app_token: Secret },
+    Http { signing_secret: Secret },
+}
+
+pub(crate) async fn run(settings: SlackSettings, listen: SocketAddr, shared: Shared) -> Result<(), Fatal> {
+    let delivery = Delivery::of(&settings)?;
+    let responder =
+        Responder::new(Slack::new(&settings)?, settings.policy(), Arc::clone(&shared.library), shared.tasks.clone());
+    let started = tokio::sync::OnceCell::new();
+    let session = || async {
+        let start = || async {
+            responder.platform.introduce().await?;
+            responder.resume().await;
+            Ok::<_, api::ApiError>(())
+        };
+        match (shared.stop.run_until_cancelled(started.get_or_try_init(start)).await, &delivery) {
+            (None, _) => Ok(None),
+            (Some(Err(error)), _) => error.into_disconnection("slack.bot_token"),
+            (Some(Ok(())), Delivery::Socket { app_token }) => socket::session(&responder, app_token, &shared).await,
+            (Some(Ok(())), Delivery::Http { signing_secret }) => {
+                events_api::serve(&responder, signing_secret, listen, &shared).await
+            }
+        }
+    };
+    shared.stay_connected("slack", session).await
+}
+
+impl Delivery {
+    fn of(settings: &SlackSettings) -> Result<Self, Fatal> {
+        match (&settings.app_token, &settings.signing_secret) {
+            (Some(token), None) => Ok(Self::Socket { app_token: token.read()? }),
+            (None, Some(secret)) => Ok(Self::Http { signing_secret: secret.read()? }),
+            _ => Err(Fatal(
+                "give either slack.app_token, for Socket Mode, or slack.signing_secret, for the Events API".to_owned(),
+            )),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! `serve`, and `log`, which shows what it did.
+
+use std::io::{self, Write};
+
+use seenit_bot::{chat::Origin, serve};
+use seenit_kb::{
+    audience::Scope,
+    error::Error,
+    redact::remove_secrets,
+    store::{Action, Question},
+    text::printable,
+};
+use tracing_subscriber::{
+    filter::{LevelFilter, Targets},
+    prelude::*,
+};
+
+use super::Status;
+use crate::{
+    args::{Log, Serve},
+    render::{self, Page, Style},
+    site::{Site, Starter},
+};
+
+pub fn serve(site: &Site, arguments: &Serve) -> anyhow::Result<Status> {
+    // serenity reports an event that it cannot read only through `tracing`.
+    let targets =
+        Targets::new().with_target("seenit_bot", LevelFilter::INFO).with_target("serenity", LevelFilter::WARN);
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| CleanedStandardError);
+    tracing_subscriber::registry().with(lines.with_filter(targets)).try_init()?;
+    serve::run(site.open_or_create(Starter::AsConfigured)?, site.config.bots(arguments.listen))?;
+    Ok(Status::Done)
+}
+
+pub fn log(site: &Site, arguments: &Log) -> anyhow::Result<Status> {
+    let library = site.open(Starter::AsConfigured)?;
+    let questions: Vec<Question<Origin>> =
+        library.base.as_ref().ok_or(Error::NoBase(site.folder()?))?.store.recent_questions(arguments.limit)?;
+    if arguments.output.json {
+        questions.iter().try_for_each(render::json)?;
+        return Ok(Status::Done);
+    }
+    let mut page = Page::new();
+    if questions.is_empty() {
+        page.text(0, Style::Plain, "No bot has had a question yet.");
+    }
+    for Question { surface, asked, origin, decision, .. } in questions.iter().rev() {
+        page.gap();
+        let message = origin.message.as_ref().map(|id| format!(", message {id}")).unwrap_or_default();
+        page.text(
+            0,
+            Style::Faint,
+            &format!("{} UTC  {surface} channel {}{message}", asked.strftime("%F %T"), origin.place.channel),
+        );
+        let Some(decision) = decision else {
+            page.text(2, Style::Plain, "In progress");
+            continue;
+        };
+        let (style, action) = match decision.action {
+            Action::Replied => (Style::Good, "Replied"),
+            Action::RepliedPrivately => (Style::Good, "Replied privately"),
+            Action::Shadowed => (Style::Strong, "Would have replied"),
+            Action::Silent => (Style::Plain, "Silent"),
+            Action::Failed => (Style::Caution, "Failed"),
+        };
+        page.text(2, style, &format!("{action}: {}", decision.reason));
+        decision.error.iter().for_each(|error| page.brief_field(2, "Read", Style::Plain, error));
+        for shown in &decision.cases {
+            let title =
+                library.case(&shown.id, &Scope::EVERYTHING)?.map_or_else(|| "(erased)".to_owned(), |case| case.title);
+            page.brief_field(
+                2,
+                "Case",
+                Style::Plain,
+                &format!("{} {:.0}% {title}", shown.id, 100.0 * shown.confidence),
+            );
+        }
+    }
+    page.print()?;
+    Ok(Status::Done)
+}
+
+/// Each write is one whole event.
+struct CleanedStandardError;
+
+impl Write for CleanedStandardError {
+    fn write(&mut self, event: &[u8]) -> io::Result<usize> {
+        io::stderr().write_all(printable(&remove_secrets(&String::from_utf8_lossy(event))).as_bytes())?;
+        Ok(event.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}
