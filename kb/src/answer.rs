@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     case::Case,
     id::CaseId,
-    log::{Component, Signature},
+    log::{Component, Signature, SignatureKind},
     redact::mask_personal_in,
 };
 
@@ -67,7 +67,13 @@ impl Verdict {
 impl Answer {
     /// The few signatures worth repeating to the asker: the first, and the next ones that are not weak.
     pub fn telling_signatures(&self) -> &[Signature] {
-        let further = self.signatures.iter().skip(1).take(2).take_while(|signature| !signature.weak).count();
+        let further = self
+            .signatures
+            .iter()
+            .skip(1)
+            .take(2)
+            .take_while(|next| !next.weak && next.kind != SignatureKind::Cause)
+            .count();
         &self.signatures[..self.signatures.len().min(1 + further)]
     }
 

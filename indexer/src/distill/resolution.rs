@@ -22,7 +22,8 @@ pub(super) fn account(thread: &Thread, turns: &[Turn<'_>]) -> Account {
         .or(replies.iter().filter(advises).find(|turn| !failed(turn)).map(|turn| (turn, Outcome::Suggested)))
         .unzip();
     let by_asker = turns[..fix.map_or(turns.len(), |fix| fix.position)].iter().filter(|turn| turn.by_asker);
-    let symptoms: Vec<_> = by_asker.map(|turn| turn.words.text.as_str()).chain([thread.title.as_str()]).collect();
+    let symptoms: Vec<_> =
+        [thread.title.as_str()].into_iter().chain(by_asker.map(|turn| turn.words.text.as_str())).collect();
     let is_fix = |turn: &Turn<'_>| fix.is_some_and(|fix| fix.position == turn.position);
     Account {
         posts: 0..turns.len(),

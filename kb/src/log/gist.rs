@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    codes::{Code, Spelled},
+    codes::{self, Code, Spelled},
     mask::{VARIABLE, is_library, mask},
     site::Site,
     vocabulary::{is_filler, is_generic, is_label},
@@ -16,10 +16,17 @@ use crate::patterns;
 /// A clause with this many telling words has made its statement.
 const STATEMENT_WORDS: usize = 3;
 const MOST_WORDS: usize = 14;
+const MOST_TRIES: usize = 6;
 
 patterns! {
     TOKEN = r#"<\*>(?:/[\w.+-]*\w)?|[`'"][^\s`'"]+[`'"]|[\w\x{80}-\x{10ffff}](?:[\w.@+/'-]|::|[^\x00-\x7f])*|[:,;.!](?:\s|$)| - |[()\[\]{}=]"#;
     TYPE_NAME = r"^(?:[\w$]+(?:\.|::))*([A-Z]\w*(?:Error|Exception))$";
+    CLAUSE_START = r": +| - |\] |\w:[A-Za-z]";
+    DETAIL_START = r", | (?:with|for|in|on|at|to|from|by|after|while|when|during|because) ";
+    /// People who retype a message leave out the space.
+    TIGHT_COLON = r"(\w\w):([A-Za-z])";
+    /// One program under several names.
+    LAUNCHER = r"^(?:mpirun|mpiexec|orterun|prterun)\b";
     FILE_NAME = r"\w\.[A-Za-z]\w{0,4}$";
     /// Libraries wrap the operating system's complaint in their own, differently from version to version.
     WRAPPED_CAUSE = r"\[(?:Errno|WinError) ";
@@ -31,6 +38,8 @@ pub struct Gist {
     pub substance: usize,
     /// The signal or exit code of a message that says nothing else.
     pub only_code: Option<Code>,
+    names: BTreeSet<String>,
+    codes: BTreeSet<Code>,
 }
 
 #[derive(Default)]
@@ -40,6 +49,7 @@ struct Clause<'a> {
     names: Vec<&'a str>,
     quoted: Vec<&'a str>,
     has_variable: bool,
+    follows_comma: bool,
     /// Its statement is made, so that what follows a variable is detail.
     closed: bool,
     end: End,
@@ -56,7 +66,7 @@ enum End {
 impl Gist {
     pub fn of(message: &str, codes: &[Spelled], site: &Site) -> Self {
         let start = WRAPPED_CAUSE.find(message).map_or(0, |cause| cause.start());
-        let masked = mask(&without_codes(message, start, codes), site);
+        let masked = mask(&TIGHT_COLON.replace_all(&without_codes(message, start, codes), "$1: $2"), site);
         let (clauses, asides) = parse(&masked);
         let (mut words, mut names) = statement(&clauses);
         if count_telling(&words) + names.len() == 0 {
@@ -72,12 +82,36 @@ impl Gist {
         let fate = codes.iter().copied().find(|code| !matches!(code, Code::Errno(_)));
         let only_code = fate.filter(|_| from_words < 2 && !codes.iter().any(|code| matches!(code, Code::Errno(_))));
         let key = only_code.map(|code| code.to_string()).unwrap_or_else(|| {
-            let words = words.iter().take(MOST_WORDS).map(|word| normal_form(word));
-            let parts =
-                words.chain(names.iter().map(|name| (*name).to_owned())).chain(codes.iter().map(Code::to_string));
-            parts.collect::<Vec<_>>().join(" ")
+            let words =
+                words.iter().filter(|word| !LAUNCHER.is_match(word)).take(MOST_WORDS).map(|word| normal_form(word));
+            let names = names.iter().map(|name| name.trim_start_matches('-').to_lowercase());
+            words.chain(names).chain(codes.iter().map(Code::to_string)).collect::<Vec<_>>().join(" ")
         });
-        Self { key, substance, only_code }
+        Self { key, substance, only_code, codes, names: names.into_iter().map(str::to_owned).collect() }
+    }
+
+    /// The least part of "outer: middle: inner, with details" that still says what happened and to what, if that is
+    /// not the whole.
+    ///
+    /// Each program that meets a fault wraps it differently, and each version words the details anew. This is what
+    /// their reports share.
+    pub fn core<'m>(&self, message: &'m str, site: &Site) -> Option<(&'m str, Self)> {
+        let sentence = &message[..message.find(". ").unwrap_or(message.len())];
+        let gist_of = |part: &'m str| (part, Self::of(part, &codes::decode(part), site));
+        let suffices = |gist: &Self, least: usize| {
+            gist.names == self.names && gist.substance >= least.max(3 * self.names.len().min(1))
+        };
+        let starts: Vec<_> = CLAUSE_START
+            .find_iter(sentence)
+            .map(|start| start.end() - usize::from(!start.as_str().ends_with(' ')))
+            .collect();
+        let mut inner = starts.into_iter().rev().take(MOST_TRIES).chain([0]).map(|start| gist_of(&sentence[start..]));
+        let (inner, whole) = inner.find(|(_, gist)| suffices(gist, 2))?;
+        let mut brief = DETAIL_START.find_iter(inner).take(MOST_TRIES).map(|detail| gist_of(&inner[..detail.start()]));
+        let core = brief
+            .find(|(_, gist)| suffices(gist, STATEMENT_WORDS) && gist.codes == whole.codes)
+            .unwrap_or((inner, whole));
+        Some(core).filter(|(_, gist)| gist.key != self.key)
     }
 
     pub fn is_weak(&self) -> bool {
@@ -96,17 +130,19 @@ impl<'a> Clause<'a> {
         self.names.last().copied().or(word)
     }
 
-    /// "unit 5", "file stdin".
+    /// "unit 5", "file stdin", or a name alone.
     fn is_labelled_value(&self) -> bool {
-        self.words.len() <= 2 && self.words.first().is_some_and(|word| is_label(word))
+        (self.words.len() <= 2 && self.words.first().is_some_and(|word| is_label(word)))
+            || (self.follows_comma && self.words.len() == 1)
     }
 }
 
 /// The words of the first sentence that says anything, and the names in it.
 fn statement<'a>(clauses: &[Clause<'a>]) -> (Vec<&'a str>, BTreeSet<&'a str>) {
-    let (mut words, mut names) = (Vec::new(), BTreeSet::new());
+    let (mut words, mut names) = (Vec::new(), BTreeSet::<&str>::new());
     for (at, clause) in clauses.iter().enumerate() {
-        let is_symbol = |name: &str| !FILE_NAME.is_match(name) && clause.quoted.contains(&name);
+        let is_symbol =
+            |name: &str| !FILE_NAME.is_match(name) && !TYPE_NAME.is_match(name) && clause.quoted.contains(&name);
         names.extend(clause.names.iter().filter(|name| is_library(name) || is_symbol(name)));
         let types = clause.words.iter().filter_map(|word| Some(TYPE_NAME.captures(word)?.get(1)?.as_str()));
         let later = &clauses[at + 1..];
@@ -116,13 +152,18 @@ fn statement<'a>(clauses: &[Clause<'a>]) -> (Vec<&'a str>, BTreeSet<&'a str>) {
             && count_telling(&clause.words) < STATEMENT_WORDS
             && later.iter().any(|next| count_telling(&next.words) >= STATEMENT_WORDS);
         if (clause.is_speaker() && count_telling(&words) == 0) || leads_in {
-            words.extend(types);
+            words.extend(types.filter(|name| !is_generic(name)));
         } else if at == 0 || !clause.is_labelled_value() {
             words.extend(&clause.words);
         }
         if clause.end == End::Sentence && count_telling(&words) + names.len() >= 2 {
             break;
         }
+    }
+    // A missing symbol is the same error whichever library needed it.
+    if names.iter().any(|name| !is_library(name)) || words.iter().any(|word| word.contains('_')) {
+        let speakers = clauses.iter().take_while(|clause| clause.is_speaker()).flat_map(|clause| &clause.names);
+        speakers.filter(|name| is_library(name)).for_each(|name| _ = names.remove(name));
     }
     (words, names)
 }
@@ -148,7 +189,7 @@ fn parse(masked: &str) -> (Vec<Clause<'_>>, Vec<&str>) {
                 let is_code = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.ends_with(char::is_numeric);
                 let quoted = word.starts_with(['`', '\'', '"']) && !name.contains(VARIABLE);
                 let next = tokens.peek().copied().unwrap_or_default();
-                if is_library(name) || (depth == 0 && (quoted || is_file(bare, name))) {
+                if depth == 0 && (quoted || is_library(name) || is_file(bare, name)) {
                     clause.names.push(name);
                     clause.quoted.extend((quoted && name == bare).then_some(name));
                 } else if depth > 0 && !is_code {
@@ -162,9 +203,10 @@ fn parse(masked: &str) -> (Vec<Clause<'_>>, Vec<&str>) {
             }
         }
         let at_detail = token.starts_with(VARIABLE) || token == "(";
-        clause.closed |= at_detail && count_telling(&clause.words) >= STATEMENT_WORDS;
+        clause.closed |= at_detail && clause.words.len() >= STATEMENT_WORDS && count_telling(&clause.words) >= 2;
         if let Some(end) = end.filter(|_| depth == 0) {
             clauses.push(Clause { end, ..std::mem::take(&mut clause) });
+            clause.follows_comma = token.starts_with(',');
         }
     }
     clauses.push(clause);
@@ -197,10 +239,17 @@ fn is_telling(word: &str) -> bool {
 }
 
 fn count_telling(words: &[&str]) -> usize {
-    words.iter().filter(|word| is_telling(word)).count()
+    // An identifier, or a word as long as one, says as much as two words.
+    let is_compound =
+        |word: &str| word.trim_matches('_').contains(['_', '-']) || word.contains("::") || word.len() > 12;
+    words.iter().filter(|word| is_telling(word)).map(|word| 1 + usize::from(is_compound(word))).sum()
 }
 
 fn normal_form(word: &str) -> String {
     let word = TYPE_NAME.captures(word).and_then(|captures| captures.get(1)).map_or(word, |name| name.as_str());
-    word.to_lowercase().replace('-', "_").trim_end_matches('s').to_owned()
+    match word.to_lowercase().replace('-', "_").trim_end_matches('s') {
+        // Open MPI 5 renamed its runtime and kept its messages.
+        "prte" => "orte".to_owned(),
+        word => word.to_owned(),
+    }
 }

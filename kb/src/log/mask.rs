@@ -30,24 +30,31 @@ struct RuleFile {
 #[serde(deny_unknown_fields)]
 struct Rule {
     pattern: String,
+    /// Otherwise a word such as "failure" is taken to go on with the sentence.
+    #[serde(default)]
+    any_word: bool,
     #[cfg_attr(not(test), expect(dead_code))]
     example: [String; 2],
 }
 
-static POSITIONS: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| data_file::<RuleFile>(RULE_FILE).position.iter().map(|rule| built_in(&rule.pattern)).collect());
+static POSITIONS: LazyLock<Vec<(Regex, Rule)>> = LazyLock::new(|| {
+    data_file::<RuleFile>(RULE_FILE).position.into_iter().map(|rule| (built_in(&rule.pattern), rule)).collect()
+});
 
 patterns! {
     LIBRARY = r"^[\w+.-]+?\.(?:so(?:\.\d+)*|dylib|dll|DLL|a|lib|h|hh|hpp|hxx|mod|inc)$";
     ERROR_CODE = r"^(?:[A-Z]{1,5}-?\d{3,5}|[A-Z]+_\d+(?:\.\d+)+|0x[cC8]0[0-9a-fA-F]{6}|-107374\d{4}|322122\d{4})$";
     // A list of variables is one variable, however long it is and whatever stands in brackets after it.
-    VARIABLES = r"<\*>(?:[ ,:;/=x+-]*<\*>| ?\((?:<\*>)?\)| ?\[<\*>\])+";
+    VARIABLES = r"<?<\*>(?:[ ,:;/=x+<-]*<\*>| ?[(\[](?:[ ,:]*<\*>)*[)\]])*";
+    /// A program's path or a place in the source says nothing once it is masked.
+    LEADING_VARIABLE = r"^<\*>:? +";
 }
 
 pub fn mask(message: &str, site: &Site) -> String {
     let by_site = site.masks.iter().fold(Cow::from(message), |text, pattern| mask_matches(text, pattern, |_| true));
-    let is_value = |word: &str| !is_filler(word) && !is_generic(word);
-    let placed = POSITIONS.iter().fold(by_site, |text, pattern| mask_matches(text, pattern, is_value));
+    let placed = POSITIONS.iter().fold(by_site, |text, (pattern, rule)| {
+        mask_matches(text, pattern, |word| rule.any_word || !(is_filler(word) || is_generic(word)))
+    });
     let mut masker = Masker::default();
     let mut rest = placed.trim();
     while let Some(first) = rest.chars().next() {
@@ -63,7 +70,7 @@ pub fn mask(message: &str, site: &Site) -> String {
         }
         rest = after;
     }
-    VARIABLES.replace_all(&masker.out, VARIABLE).into_owned()
+    LEADING_VARIABLE.replace(&VARIABLES.replace_all(&masker.out, VARIABLE), "").into_owned()
 }
 
 /// A shared library, an archive, a header or a Fortran module: its name is what an error is about.
@@ -229,7 +236,7 @@ fn is_name_part(part: &str, in_identifier: bool) -> bool {
         && stem.bytes().all(|byte| byte.is_ascii_alphabetic())
         && !has_digit(tail)
         && !hexadecimal
-        && (known || in_a_word || (in_identifier && digits == 1))
+        && (known || in_a_word || (in_identifier && digits == 1 && stem.len() > 1))
 }
 
 /// An identifier, which may hold digits, though not so many that it is an id.

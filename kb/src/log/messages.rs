@@ -7,6 +7,7 @@ use super::{
     lines::{Line, Voice},
     prefix::Level,
     shapes::{Shape, Shapes},
+    vocabulary::is_filler,
 };
 use crate::{pattern::first_group, patterns};
 
@@ -30,13 +31,26 @@ pub fn find(findings: &mut Findings<'_>) {
             continue;
         }
         let severity = severity_of(line);
-        let speaks_by_form =
-            || [Shape::Diagnostic, Shape::FailedTest, Shape::Exception].iter().any(|s| s.fits(line.text));
+        let speaks_by_form = || {
+            [Shape::Diagnostic, Shape::FailedTest, Shape::Exception, Shape::Heading, Shape::StepSucceeded]
+                .iter()
+                .any(|s| s.fits(line.text))
+        };
         if severity.is_none() && !line.red && !speaks_by_form() && !Shape::Assertion.fits(line.text) {
             continue;
         }
-        let shapes = Shapes::of(line.text);
-        let (start, end, message) = whole_message(findings, at, shapes);
+        // People number their steps as test runners number failures.
+        let is_explained = || {
+            lines[at + 1..]
+                .iter()
+                .take(6)
+                .any(|next| next.voice != Voice::Person && (next.indent > line.indent || severity_of(next).is_some()))
+        };
+        if severity.is_none() && line.text.starts_with(|c: char| c.is_ascii_digit()) && !line.red && !is_explained() {
+            continue;
+        }
+        let (start, end, message) = whole_message(findings, at);
+        let shapes = Shapes::of(if start < at { &message } else { line.text });
         findings.take(start..end);
         let role = if explained_until.is_some_and(|last| at <= last) { Role::Detail } else { Role::Alone };
         if role == Role::Alone {
@@ -77,7 +91,7 @@ fn kind_of(shapes: Shapes, severity: Option<Severity>) -> SignatureKind {
 }
 
 /// The range and text of the message at `at`: a wrapped line is put together, and a colon takes what follows it.
-pub fn whole_message(findings: &Findings<'_>, at: usize, shapes: Shapes) -> (usize, usize, String) {
+pub fn whole_message(findings: &Findings<'_>, at: usize) -> (usize, usize, String) {
     const MOST_LINES: usize = 4;
     let lines = findings.lines;
     let mut start = at;
@@ -87,9 +101,10 @@ pub fn whole_message(findings: &Findings<'_>, at: usize, shapes: Shapes) -> (usi
     let mut end = at + 1;
     while end < start + MOST_LINES && !findings.is_taken(end) {
         let (last, next) = (&lines[end - 1], &lines[end]);
-        let announced = last.text.ends_with(':') && !shapes.has(Shape::Heading) && end - at <= 2;
-        let is_sequel = next.origin == last.origin && !next.text.is_empty() && next.voice != Voice::Person;
-        if !(is_wrapped(last, next) || (announced && is_sequel && !Shape::Labelled.fits(next.text))) {
+        let announced = last.text.ends_with(':') && end - at <= 2 && !Shape::Heading.fits(lines[at].text);
+        let is_sequel =
+            next.origin == last.origin && next.text.contains(char::is_alphabetic) && next.voice != Voice::Person;
+        if !(is_wrapped(last, next) || (announced && is_sequel && !stands_alone(next.text))) {
             break;
         }
         end += 1;
@@ -101,15 +116,21 @@ pub fn whole_message(findings: &Findings<'_>, at: usize, shapes: Shapes) -> (usi
 /// Whether `next` is the rest of `line`, which a mail program or a terminal broke near its margin.
 pub fn is_wrapped(line: &Line<'_>, next: &Line<'_>) -> bool {
     let first_word = next.text.split(' ').next().unwrap_or_default();
+    let breaks_off = || line.text.rsplit_once(' ').is_some_and(|(_, last)| is_filler(last) && last.len() > 1);
     line.width <= 82
-        && line.width + first_word.len() >= 68
+        && (line.width + first_word.len() >= 68 || breaks_off())
         && line.voice != Voice::Person
         && next.origin.is_empty()
         && next.indent <= 1
         && !first_word.is_empty()
         && !line.text.ends_with(['.', '!', '-', '='])
         && line.text.split(' ').next() != Some(first_word)
-        && (!NEW_MESSAGE.is_match(next.text) || (line.text.ends_with(':') && !Shape::Labelled.fits(next.text)))
+        && (!NEW_MESSAGE.is_match(next.text) || line.text.ends_with(':'))
+        && !stands_alone(next.text)
+}
+
+fn stands_alone(text: &str) -> bool {
+    [Shape::Labelled, Shape::Diagnostic, Shape::Aftermath].iter().any(|shape| shape.fits(text))
 }
 
 /// The error in: I get "cannot open display" when I start it.

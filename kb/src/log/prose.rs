@@ -39,6 +39,12 @@ pub(super) fn mark(lines: &mut [Line<'_>]) {
     }
 }
 
+/// Whether a line is made of words as a sentence is, though nothing in it shows a person.
+pub(super) fn is_wordy(text: &str) -> bool {
+    let style = Style::of(text);
+    flows(text) && style.words >= 4 && style.fillers * 4 >= style.words
+}
+
 fn flows(text: &str) -> bool {
     let style = Style::of(text);
     style.plain * 10 >= style.words * 7 && (style.fillers > 0 || style.words < 5) && !PROGRAM_START.is_match(text)

@@ -28,6 +28,8 @@ pub enum Shape {
     Routine,
     /// A command or a line of source code.
     Code,
+    /// Reports an exit code of zero.
+    StepSucceeded,
     /// Says that the work ended well.
     Success,
 }

@@ -4,18 +4,19 @@
 //! with a count.
 
 use std::{
-    collections::VecDeque,
     io::{self, Read},
     ops::Range,
 };
 
 use foldhash::HashMap;
 use memchr::{memchr, memchr_iter, memrchr};
+use rayon::prelude::*;
 
 use super::cues::{self, Severity};
 
 const CHUNK_BYTES: usize = 128 * 1024;
 const TAIL_CHUNKS: usize = 6;
+const BATCH_CHUNKS: usize = 32;
 const HEAD_BYTES: usize = 16 * 1024;
 /// Each severity has a budget of its own, so that a flood of errors cannot crowd out a later crash.
 const BUDGET_BYTES: usize = 192 * 1024;
@@ -41,73 +42,108 @@ struct Sieve {
     runs: Vec<Run>,
     run_of_shape: HashMap<u64, usize>,
     spent: HashMap<Severity, usize>,
-    lowercase: Vec<u8>,
+}
+
+/// A line that may report trouble, with the lines that belong to it.
+struct Passage {
+    range: Range<usize>,
+    severity: Severity,
+    shape: u64,
+}
+
+/// Reads a log in chunks that end at a line's end.
+struct Chunks<R> {
+    log: R,
+    rest: Vec<u8>,
+    next_line: u64,
+    at_end: bool,
 }
 
 impl Excerpt {
-    pub fn of(mut log: impl Read) -> io::Result<Self> {
+    pub fn of(log: impl Read) -> io::Result<Self> {
+        let mut chunks = Chunks { log, rest: Vec::new(), next_line: 1, at_end: false };
         let mut sieve = Sieve::default();
-        let mut tail = VecDeque::<Run>::new();
-        let (mut next_line, mut bytes) = (1, Vec::new());
-        loop {
-            let at_end = log.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut bytes)? < CHUNK_BYTES;
-            let whole_lines = if at_end { bytes.len() } else { cut_point(&bytes) };
-            let mut rest = Vec::new();
-            if tail.len() == TAIL_CHUNKS
-                && let Some(oldest) = tail.pop_front()
-            {
-                sieve.sift(&oldest);
-                rest = oldest.bytes;
-                rest.clear();
-            }
-            rest.extend(bytes.drain(whole_lines..));
-            let lines = count_lines(&bytes);
-            tail.push_back(Run { first_line: next_line, bytes, repeats: 1 });
-            (next_line, bytes) = (next_line + lines, rest);
-            if at_end {
-                sieve.runs.extend(tail);
-                return Ok(Self { runs: sieve.runs });
-            }
+        let mut tail = chunks.read(TAIL_CHUNKS + BATCH_CHUNKS)?;
+        while tail.len() > TAIL_CHUNKS {
+            let middle: Vec<Run> = tail.drain(..tail.len() - TAIL_CHUNKS).collect();
+            let mut passages = Vec::new();
+            // Other threads search these chunks while this one reads the next.
+            tail.extend(rayon::in_place_scope(|scope| {
+                scope.spawn(|_| passages = middle.par_iter().map_init(Vec::new, passages_of).collect());
+                chunks.read(BATCH_CHUNKS)
+            })?);
+            middle.iter().zip(passages).for_each(|(chunk, passages)| sieve.keep(chunk, &passages));
         }
+        sieve.runs.extend(tail);
+        Ok(Self { runs: sieve.runs })
     }
 }
 
-impl Sieve {
-    fn sift(&mut self, chunk: &Run) {
-        let mut cursor = Cursor { chunk, kept: 0, line: chunk.first_line };
-        if self.runs.is_empty() {
-            self.runs.extend(cursor.take(0..line_end(&chunk.bytes, HEAD_BYTES)));
+impl<R: Read> Chunks<R> {
+    fn read(&mut self, count: usize) -> io::Result<Vec<Run>> {
+        let mut chunks = Vec::new();
+        while chunks.len() < count && !self.at_end {
+            let mut bytes = std::mem::take(&mut self.rest);
+            // Most logs are small, and the first chunk grows only as far as it must.
+            bytes.reserve(if self.next_line > 1 { CHUNK_BYTES } else { 0 });
+            self.at_end = self.log.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut bytes)? < CHUNK_BYTES;
+            self.rest = bytes.split_off(if self.at_end { bytes.len() } else { cut_point(&bytes) });
+            let first_line = self.next_line;
+            self.next_line += count_lines(&bytes);
+            chunks.push(Run { first_line, bytes, repeats: 1 });
         }
-        let mut lowercase = std::mem::take(&mut self.lowercase);
-        lowercase.clear();
-        lowercase.extend(chunk.bytes.iter().map(u8::to_ascii_lowercase));
-        let mut from = cursor.kept;
-        while let Some((hit, severity)) = cues::next_hint(&lowercase, from) {
-            let passage = passage_around(&lowercase, from, hit);
-            from = passage.end;
-            let shape = shape_of(&lowercase[passage.clone()]);
-            if let Some(&run) = self.run_of_shape.get(&shape) {
+        Ok(chunks)
+    }
+}
+
+fn passages_of(lowercase: &mut Vec<u8>, chunk: &Run) -> Vec<Passage> {
+    lowercase.clear();
+    lowercase.extend(chunk.bytes.iter().map(u8::to_ascii_lowercase));
+    let (mut passages, mut from) = (Vec::new(), 0);
+    while let Some((hit, severity)) = cues::next_hint(lowercase, from) {
+        let range = passage_around(lowercase, from, hit);
+        from = range.end;
+        // "error: segmentation fault" is as grave as its gravest word.
+        let later = cues::next_hint(&lowercase[..line_end(lowercase, hit)], hit + 1).map(|(_, later)| later);
+        passages.push(Passage {
+            severity: later.unwrap_or(severity).max(severity),
+            shape: shape_of(&lowercase[range.clone()]),
+            range,
+        });
+    }
+    passages
+}
+
+impl Sieve {
+    fn keep(&mut self, chunk: &Run, passages: &[Passage]) {
+        let mut cursor = Cursor { chunk, kept: 0, line: chunk.first_line };
+        let head_end = if self.runs.is_empty() { line_end(&chunk.bytes, HEAD_BYTES) } else { 0 };
+        self.runs.extend(cursor.take(0..head_end));
+        for (at, Passage { range, severity, shape }) in
+            passages.iter().enumerate().filter(|(_, one)| one.range.end > head_end)
+        {
+            if let Some(&run) = self.run_of_shape.get(shape) {
                 self.runs[run].repeats += 1;
                 continue;
             }
-            let spent = self.spent.entry(severity).or_default();
+            let spent = self.spent.entry(*severity).or_default();
             if *spent >= BUDGET_BYTES {
                 continue;
             }
-            let before = (0..CONTEXT_LINES).fold(passage.start, |at, _| line_start(&lowercase, at.saturating_sub(1)));
-            let after = (0..CONTEXT_LINES).fold(passage.end, |at, _| line_end(&lowercase, at));
-            // A line with trouble of its own is left to be a passage, so that it gets its own count.
-            let next = cues::next_hint(&lowercase[..after], passage.end);
-            let after = next.map_or(after, |(hit, _)| line_start(&lowercase, hit));
-            *spent += after.saturating_sub(before.max(cursor.kept));
-            self.runs.extend(cursor.take(before..passage.start));
-            if let Some(run) = cursor.take(passage.clone()) {
-                self.run_of_shape.insert(shape, self.runs.len());
+            // The context stops short of other passages, which have counts of their own.
+            let floor = passages[..at].last().map_or(0, |previous| previous.range.end);
+            let ceiling = passages.get(at + 1).map_or(chunk.bytes.len(), |next| next.range.start);
+            let before =
+                (0..CONTEXT_LINES).fold(range.start, |at, _| line_start(&chunk.bytes, at.saturating_sub(1))).max(floor);
+            let after = (0..CONTEXT_LINES).fold(range.end, |at, _| line_end(&chunk.bytes, at)).min(ceiling);
+            *spent += after - before;
+            self.runs.extend(cursor.take(before..range.start));
+            if let Some(run) = cursor.take(range.clone()) {
+                self.run_of_shape.insert(*shape, self.runs.len());
                 self.runs.push(run);
             }
-            self.runs.extend(cursor.take(passage.end..after));
+            self.runs.extend(cursor.take(range.end..after));
         }
-        self.lowercase = lowercase;
     }
 }
 

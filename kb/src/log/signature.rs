@@ -52,6 +52,8 @@ pub enum SignatureKind {
     Block,
     /// Where a program crashed or stands still.
     Stack,
+    /// The innermost cause of the error before it, without what that one wraps around it.
+    Cause,
     /// A process died of a signal, and no more is said.
     Signal,
     /// A process ended with an exit code, and no more is said.

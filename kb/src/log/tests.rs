@@ -1,1 +1,303 @@
+use proptest::{prelude::*, test_runner::RngSeed};
 
+use super::{LogReader, Signature, SignatureKind, SiteRules};
+
+fn read(log: &str) -> Vec<Signature> {
+    LogReader::default().read_text(log).signatures
+}
+
+/// The leading signatures, each as "line kind [weak] [count×] text".
+#[track_caller]
+fn check(log: &str, expected: &[&str]) {
+    let show = |s: &Signature| {
+        let count = if s.count > 1 { format!("{}× ", s.count) } else { String::new() };
+        format!("{} {} {}{count}{}", s.line, s.kind, if s.weak { "weak " } else { "" }, s.text)
+    };
+    assert_eq!(read(log).iter().take(expected.len().max(1)).map(show).collect::<Vec<_>>(), expected);
+}
+
+#[track_caller]
+fn check_frames(log: &str, expected: &str) {
+    assert_eq!(LogReader::default().read_text(log).stacks[0].frames.join(" "), expected);
+}
+
+#[track_caller]
+fn check_alike(logs: &[&str]) {
+    logs.iter().for_each(|log| assert_eq!(read(log)[0].fingerprint, read(logs[0])[0].fingerprint, "{log}"));
+}
+
+#[track_caller]
+fn check_apart(one: &str, other: &str) {
+    let strong =
+        |log| read(log).into_iter().enumerate().filter(|(at, s)| *at == 0 || !s.weak).map(|(_, s)| s.fingerprint);
+    assert!(strong(one).all(|fingerprint| strong(other).all(|theirs| theirs != fingerprint)), "{one}");
+}
+
+#[test]
+fn colours_progress_bars_prefixes_and_wrapping_change_nothing() {
+    check_alike(&[
+        "./app: error while loading shared libraries: libgrid.so.3: cannot open shared object file: No such file or directory",
+        "\x1b[31m 10%\r 90%\rapp: error while loading shared libraries: libgrid.so.3: cannot open shared object file: No such file or directory\x1b[0m\r",
+        "> 2024-03-01T09:00:00.123Z [rank2]: 3: [n01:4711] app: error while loading shared libraries: libgrid.so.3: cannot open shared object file: No such file or directory",
+        "I get this:\n\n/opt/bin/solver: error while loading shared libraries: libgrid.so.3: cannot\nopen shared object file: No such file or directory\n\nThanks",
+    ]);
+}
+
+#[test]
+fn prose_is_no_error_but_what_it_quotes_is() {
+    check("Hi, I get an error when I run my job and it fails. Can anyone help?", &[]);
+    check(
+        "I only see \"cannot reach licence server 3\" when I start it.",
+        &["1 error cannot reach licence server <*>"],
+    );
+}
+
+#[test]
+fn what_tells_errors_apart_is_kept() {
+    check_apart(
+        "ImportError: libgrid.so.3: cannot open shared object file",
+        "ImportError: libgrid.so.4: cannot open shared object file",
+    );
+    check_apart("ModuleNotFoundError: No module named 'h5py'", "ModuleNotFoundError: No module named 'mpi4py'");
+    check_apart("a.o: undefined reference to `dgemm_'", "a.o: undefined reference to `dgesv_'");
+    check_apart("rank 1 exited on signal 9", "rank 1 exited on signal 11");
+    check_apart("bash: mpicc: command not found", "bash: sbatch: command not found");
+    check_apart("KeyError: 'size'", "AttributeError: 'size'");
+    check_apart("write failed, errno 28", "write failed, errno 122");
+}
+
+#[test]
+fn spellings_of_a_code_are_one_and_are_explained() {
+    check_alike(&[
+        "Segmentation fault (core dumped)",
+        "Process exited with code 139",
+        "rank 3 exited on signal 11",
+        "Caught SIGSEGV",
+    ]);
+    check_alike(&["failed with exit code -1073740940", "Process finished with exit code 0xC0000374"]);
+    check_alike(&[
+        "error: checkpoint failed: ENOSPC",
+        "error: checkpoint failed: No space left on device",
+        "error: checkpoint failed: errno 28",
+    ]);
+    assert_eq!(
+        read("exited with code 139")[0].meaning.as_deref(),
+        Some("exited with code 139 is SIGSEGV (segmentation fault)")
+    );
+    assert!(read("exit code -1073740940")[0].meaning.as_ref().unwrap().ends_with("0xC0000374 (heap corruption)"));
+}
+
+#[test]
+fn generic_lines_are_weak_and_the_cause_comes_first() {
+    for line in ["Segmentation fault", "exit code 1", "make: *** [all] Error 2", "Killed"] {
+        assert!(read(line)[0].weak, "{line}");
+    }
+    check(
+        "grid.c:3:10: fatal error: hdf5.h: No such file or directory\ncompilation terminated.\nmake: *** [grid.o] Error 1",
+        &["1 diagnostic fatal error: hdf5.h: No such file or directory"],
+    );
+    check(
+        "solver: error: mesh has inverted cells\n\
+         [proxy:0:0@n01] HYD_pmcd_pmip_control_cmd_cb (pmip_cb.c:885): assert (!closed) failed\n\
+         [mpiexec@n01] HYDT_bscu_wait_for_completion (bscu_wait.c:76): one of the processes terminated badly; aborting",
+        &["1 error solver: error: mesh has inverted cells"],
+    );
+}
+
+#[test]
+fn differently_wrapped_reports_share_their_innermost_cause() {
+    let cause =
+        |log| read(log).into_iter().find(|signature| signature.kind == SignatureKind::Cause).unwrap().fingerprint;
+    assert_eq!(
+        cause("ImportError: libgrid.so.3: cannot open shared object file: No such file or directory"),
+        cause(
+            "app: error while loading shared libraries: libgrid.so.3: cannot open shared object file: No such file or directory"
+        )
+    );
+}
+
+#[test]
+fn a_block_is_one_signature() {
+    let slots = "2 block There are not enough slots available in the system to satisfy the <*> slots that were requested by the application:";
+    check(include_str!("../../../examples/mpirun.log"), &[slots]);
+    check(
+        "Abort(671227918) on node 1 (rank 1 in comm 0): Fatal error in internal_Recv: Message truncated, error stack:\n\
+         internal_Recv(127): MPI_Recv(buf=0x7ffcad56b010, count=4, MPI_INT, 0, 0, MPI_COMM_WORLD, status=0x1) failed\n\
+         do_receive(90)....: Message from rank 0 and tag 0 truncated; 32 bytes received but buffer size is 16",
+        &["1 block MPI_Recv: Message from rank <*> and tag <*> truncated; <*> received but buffer size is <*>"],
+    );
+    check(
+        "[0]PETSC ERROR: ------ Error Message ------\n[1]PETSC ERROR: ------ Error Message ------\n\
+         [0]PETSC ERROR: Argument out of range\n[1]PETSC ERROR: Argument out of range\n\
+         [0]PETSC ERROR: Row too large: row 12 max 9\n[1]PETSC ERROR: Row too large: row 14 max 9\n[0]PETSC ERROR: See https://example.org/faq",
+        &["3 block 2× PETSC ERROR: Argument out of range: Row too large: row <*> max <*>"],
+    );
+    check(
+        "CMake Error at CMakeLists.txt:4 (message):\n  Could NOT find HDF5",
+        &["1 diagnostic CMake Error at <*> (message): Could NOT find HDF5"],
+    );
+}
+
+#[test]
+fn stacks_are_frames_innermost_first() {
+    check_frames(
+        "#0  relax (n=4) at a.c:9\n        i = 3\n        error = 0\n#1  0x0040 in solve () at a.c:20\nNo locals.\n#2  0x0041 in main ()",
+        "relax solve main",
+    );
+    check_frames(
+        "[n:1] [ 0] /lib/libc.so.6(+0x3c050)[0x7f01]\n[n:1] [ 1] ./a(relax+0x1c)[0x4011]\n[n:1] [ 2] ./a(main+0x9)[0x4012]",
+        "(libc) relax main",
+    );
+    check_frames(
+        "#0  0x7f01 in ???\n#1  0x4011 in relax_\n\tat a.f90:9\n#2  0x4012 in MAIN__\n\tat a.f90:3",
+        "relax_ MAIN__",
+    );
+    check_frames("a  0000000000403A1C  relax_  12  a.f90\na  0000000000403B00  MAIN__  3  a.f90", "relax_ MAIN__");
+    check_frames(
+        "Traceback (most recent call last):\n  File \"a.py\", line 9, in run\n    load()\n  File \"a.py\", line 3, in load\n    x[1]\nKeyError: 1",
+        "load run",
+    );
+    check_frames(
+        "panic: bad mesh\n\ngoroutine 1 [running]:\nmain.load(...)\n\t/a.go:9\nmain.main()\n\t/a.go:3 +0x1d",
+        "main.load main.main",
+    );
+    check_frames(
+        "stack backtrace:\n   0: app::load\n             at src/a.rs:9:5\n   1: app::main\n             at src/a.rs:3:5",
+        "app::load app::main",
+    );
+    check_frames(
+        "TypeError: x is not a function\n    at load (/a.js:9:3)\n    at Object.run (/a.js:3:1)",
+        "load Object.run",
+    );
+}
+
+#[test]
+fn the_root_of_a_chain_of_exceptions_comes_first() {
+    check(
+        "java.lang.IllegalStateException: cannot start the grid\n\tat a.App.start(App.java:9)\n\
+         Caused by: java.net.BindException: Address already in use\n\tat a.Net.bind(Net.java:3)\n\t... 1 more",
+        &["3 exception java.net.BindException: Address already in use"],
+    );
+    check(
+        "Traceback (most recent call last):\n  File \"a.py\", line 3, in load\nKeyError: 'mesh'\n\n\
+         During handling of the above exception, another exception occurred:\n\n\
+         Traceback (most recent call last):\n  File \"a.py\", line 5, in load\nValueError: incomplete settings given",
+        &["3 exception KeyError: 'mesh'"],
+    );
+}
+
+#[test]
+fn a_crash_is_told_by_its_stack() {
+    let crash = |function| {
+        format!("Program received signal SIGSEGV, Segmentation fault.\n#0  0x01 in {function} ()\n#1  0x02 in main ()")
+    };
+    check(&crash("relax"), &["2 stack SIGSEGV in relax < main"]);
+    check_apart(&crash("relax"), &crash("refine"));
+}
+
+#[test]
+fn in_a_hang_the_odd_rank_comes_first() {
+    let rank =
+        |inner: &str, call: &str| format!("#0  0x01 in {inner} ()\n#1  0x02 in PMPI_{call} ()\n#2  0x03 in main ()\n");
+    let log = rank("opal_progress", "Allreduce")
+        + &rank("sched_yield", "Allreduce")
+        + &rank("poll", "Recv")
+        + &rank("poll", "Allreduce");
+    check(&log, &["7 stack in PMPI_Recv < main", "1 stack 3× in PMPI_Allreduce < main"]);
+    assert_eq!(read(&log)[0].meaning.as_deref(), Some("3 in MPI_Allreduce, 1 in MPI_Recv; this is the odd one"));
+}
+
+#[test]
+fn the_odd_exit_code_comes_before_the_many() {
+    let table: String = (0..95).map(|rank| format!("{rank}: n01: 123\n")).collect();
+    check(
+        &format!("rank: node: exit code[: error message]\n{table}95: n04: 3\n"),
+        &["97 exit weak exit code 3", "2 exit weak 95× exit code 123"],
+    );
+}
+
+#[test]
+fn a_log_that_just_stops_has_its_last_distinctive_line() {
+    check(
+        "[0] reading mesh from disk\n[0] waiting for halo exchange 12\n[0] 0.5 0.25\n",
+        &["2 last_line waiting for halo exchange <*>"],
+    );
+    check("[0] reading mesh from disk\n[0] waiting for halo exchange 12\n[0] run completed\n", &[]);
+}
+
+#[test]
+fn a_large_log_keeps_its_errors_with_their_lines_and_counts() {
+    let filler = "step 12 of the run took 0.25 s and nothing else happened\n".repeat(8000);
+    let middle = format!("{filler}error: halo buffer overflowed on rank 7\n").repeat(12);
+    let found = read(&format!("fatal: restart file is stale\n{middle}{filler}{filler}{filler}KeyError: 'mesh'"));
+    let place = |text| {
+        found.iter().find(|signature| signature.text.contains(text)).map(|signature| (signature.line, signature.count))
+    };
+    assert_eq!([place("stale"), place("halo"), place("mesh")], [Some((1, 1)), Some((8002, 12)), Some((120_014, 1))]);
+    assert_eq!(read(&format!("{}KeyError: 'mesh'", "0.25 ".repeat(400_000)))[0].line, 1);
+}
+
+#[test]
+fn a_site_adds_masks_noise_and_products() {
+    let rules: SiteRules =
+        toml::from_str("masks = ['volume (\\w+)']\nnoise = ['licence']\nproducts = [{ name = 'Tidal' }]").unwrap();
+    let reading = LogReader::for_site(&rules)
+        .unwrap()
+        .read_text("tidal 2.1\nfatal: licence check skipped\nerror: volume tiger is offline");
+    assert_eq!(reading.signatures[0].text, "error: volume <*> is offline");
+    assert!(
+        reading.environment[0].to_string() == "Tidal 2.1"
+            && !reading.signatures.iter().any(|s| s.text.contains("licence"))
+    );
+}
+
+/// A failed job, with `ranks` printing in that order, line by line.
+fn job(host: &str, pid: u32, second: u32, ranks: &[u32]) -> String {
+    let lines = [
+        "*** Process received signal ***".to_owned(),
+        "Signal: Segmentation fault (11)".to_owned(),
+        format!("[ 0] /home/{host}/app(relax+0x{pid:x})[0x{pid:x}]"),
+        format!("[ 1] /home/{host}/app(solve+0x1c)[0x{second:x}]"),
+    ];
+    let interleaved: String = lines
+        .iter()
+        .flat_map(|line| ranks.iter().map(move |rank| format!("[{host}:{}] {line}\n", pid + rank)))
+        .collect();
+    format!(
+        "{interleaved}2024-03-01T09:00:{second:02}Z ssh: connect to host {host} port 22: Connection refused\n\
+         mpirun noticed that process rank {} with PID {pid} on node {host} exited on signal 11 (Segmentation fault).\n\
+         slurmstepd: error: *** JOB {pid} ON {host} CANCELLED AT 2024-03-01T09:00:{second:02} DUE TO TIME LIMIT ***\n",
+        ranks[0]
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn hosts_pids_times_and_rank_order_change_no_fingerprint(
+        host in "[xzq][a-z]{3,7}(-?[0-9]{1,4})?(\\.example\\.org)?",
+        pid in 1..4_000_000u32,
+        second in 0..60u32,
+        ranks in Just(vec![0, 1, 2, 3]).prop_shuffle(),
+    ) {
+        let fingerprints = |log: String| read(&log).into_iter().map(|signature| signature.fingerprint).collect::<Vec<_>>();
+        prop_assert_eq!(fingerprints(job(&host, pid, second, &ranks)), fingerprints(job("n01", 4711, 0, &[0, 1, 2, 3])));
+    }
+
+    #[test]
+    fn no_input_panics(
+        cuts in prop::collection::vec((0..900usize, 0..60usize, "(\\PC|[\\n\\r\\t\\x1b:'`(\\[é]){0,4}"), 0..25),
+        bytes in prop::collection::vec(any::<u8>(), 0..200),
+    ) {
+        // Pieces of real forms reach further into the reader than noise does.
+        let forms = job("n01", 4711, 0, &[0]) + "Traceback (most recent call last):\n  File \"a.py\", line 3, in f\nOSError: [Errno 2] 'x'\n\
+            #0  0x01 in a::b<c> () from /l.so\nFatal error in PMPI_Init: x, error stack:\nf(1): g\n[0]PETSC ERROR: y\nI get \"an error: it failed\"\n";
+        let text: String = cuts.iter().map(|(start, length, noise)| forms.chars().skip(*start).take(*length).collect::<String>() + noise).collect();
+        let reader = LogReader::default();
+        let lines = text.split('\n').count() as u64;
+        prop_assert!(reader.read_text(&text).signatures.iter().all(|signature| (1..=lines).contains(&signature.line)));
+        prop_assert!(text.split('\n').all(|line| !reader.mask_line(line).contains('\n')));
+        prop_assert!(reader.read(&bytes[..]).is_ok());
+    }
+}

@@ -51,7 +51,7 @@ pub fn is_personal(word: &str) -> bool {
 
 /// "error", "process", "aborted": says that something failed, not what.
 pub fn is_generic(word: &str) -> bool {
-    is(Class::Generic, word) || is_label(word)
+    is(Class::Generic, word) || is_label(word) || word.strip_suffix('s').is_some_and(|one| is(Class::Generic, one))
 }
 
 /// "rank", "line": announces a value that differs from run to run.

@@ -18,6 +18,8 @@ pub struct Comparison {
     /// From 0 to 1: a shared fingerprint that is not weak, less for one that is not the first on both sides.
     pub same_error: f32,
     pub same_weak_error: bool,
+    /// They share the innermost cause of an error.
+    pub same_core: bool,
     /// From 0 to 1: the shared wording of the two most similar errors.
     pub similar_error: f32,
     /// From 0 to 1: the shared frames, inner and rare ones counting more.
@@ -58,7 +60,9 @@ impl Comparison {
                 if ours.weak || theirs.weak {
                     self.same_weak_error |= same;
                 } else {
-                    self.same_error = self.same_error.max(if same { standing } else { 0.0 });
+                    let is_core = [ours.kind, theirs.kind].contains(&SignatureKind::Cause);
+                    self.same_error = self.same_error.max(if same && !is_core { standing } else { 0.0 });
+                    self.same_core |= same && is_core;
                     self.similar_error = self.similar_error.max(likeness * standing);
                 }
                 let worth_showing = likeness * if ours.weak { 0.5 } else { standing.max(0.6) };

@@ -8,14 +8,13 @@ use tantivy::postings::TermInfo;
 use super::{corpus::Corpus, rank::Signal, schema::Aspect, terms};
 use crate::{
     error::Result,
-    log::{Reading, Signature},
+    log::{LEADING_SIGNATURES, Reading, Signature},
     text::head,
 };
 
 /// Of a longer question, the start and the end are read as words. Its errors are read wherever they stand.
 const TEXT_BYTES: usize = 16 * 1024;
 const MOST_TERMS: usize = 80;
-const MOST_SIGNATURES: usize = 5;
 
 pub struct Query<'a> {
     pub reading: &'a Reading,
@@ -45,7 +44,7 @@ impl<'a> Query<'a> {
         let text = reading.text.as_str();
         let start = head(text, TEXT_BYTES / 2);
         let end = &text[text.ceil_char_boundary(text.len().saturating_sub(TEXT_BYTES / 2).max(start.len()))..];
-        let signatures = || reading.signatures.iter().take(MOST_SIGNATURES);
+        let signatures = || reading.signatures.iter().take(LEADING_SIGNATURES);
         let errors: Vec<_> = signatures().take(3).flat_map(|signature| terms(&signature.text)).collect();
         let words = [terms(start), terms(end), errors.clone()].concat();
         let headline = terms(head(text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default(), 300));
@@ -68,7 +67,7 @@ impl<'a> Query<'a> {
     }
 
     pub fn signatures(&self) -> &'a [Signature] {
-        &self.reading.signatures[..self.reading.signatures.len().min(MOST_SIGNATURES)]
+        &self.reading.signatures[..self.reading.signatures.len().min(LEADING_SIGNATURES)]
     }
 }
 

@@ -36,6 +36,7 @@ pub enum Signal {
     TitleCovered,
     SameError,
     SameWeakError,
+    SameCore,
     SimilarError,
     StackAlignment,
     /// Both lead with a telling error, and they share none.
@@ -85,12 +86,13 @@ pub fn rank(candidates: Vec<Candidate>, query: &Query<'_>, corpus: &Corpus<'_>) 
 fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Result<Ranked> {
     let Candidate { case, shelf, mut features, shared_words } = candidate;
     let comparison = Comparison::new(query, &case, corpus)?;
-    let shares_an_error = comparison.same_error > 0.0 || comparison.alignment > 0.5;
+    let shares_an_error = comparison.same_error > 0.0 || comparison.same_core || comparison.alignment > 0.5;
     let other_error = main_error(query.signatures()).and(main_error(&case.signatures)).is_some() && !shares_an_error;
     features.flag(Signal::Bias, true);
     features.set(Signal::TitleCovered, comparison.title_covered);
     features.set(Signal::SameError, comparison.same_error);
     features.flag(Signal::SameWeakError, comparison.same_weak_error);
+    features.flag(Signal::SameCore, comparison.same_core);
     features.set(Signal::SimilarError, comparison.similar_error);
     features.set(Signal::StackAlignment, comparison.alignment);
     features.flag(Signal::OtherError, other_error);

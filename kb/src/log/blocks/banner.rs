@@ -16,7 +16,9 @@ pub fn read(lines: &[Line<'_>]) -> Option<Block> {
     if !is_rule(rule) || !rest.first().is_some_and(opens_a_sentence) {
         return None;
     }
-    let body = &rest[..rest.iter().take(MOST_LINES).position(is_rule)?];
+    // A paste may end before the closing rule.
+    let body =
+        &rest[..rest.iter().take(MOST_LINES).position(is_rule).or((rest.len() < MOST_LINES).then_some(rest.len()))?];
     let paragraph: Vec<_> = body.iter().map(|line| line.text).take_while(|text| !text.is_empty()).take(6).collect();
     let paragraph = paragraph.join(" ");
     let sentence = paragraph.split_inclusive(". ").next()?.trim();
@@ -30,7 +32,10 @@ pub fn read(lines: &[Line<'_>]) -> Option<Block> {
         shapes: Shapes::of(sentence),
         ..Finding::new(1, SignatureKind::Block, sentence)
     };
-    Some(Block { length: body.len() + 2, findings: vec![finding] })
+    let is_closed = body.len() < rest.len();
+    let length =
+        if is_closed { body.len() + 2 } else { 1 + body.iter().take_while(|line| !line.text.is_empty()).count() };
+    Some(Block { length, findings: vec![finding] })
 }
 
 fn is_rule(line: &Line<'_>) -> bool {

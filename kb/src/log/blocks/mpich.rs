@@ -16,7 +16,7 @@ patterns! {
     ENTRY = r"^(?:\w+\(\d+\)|\(unknown\)\(\))\.*: ?(.*)$";
     /// An entry that only repeats the call.
     CALL = r"^\w+\(.*\)(?: failed)?$";
-    CALLER = r"(?:Fatal error in|error in) (?:P|internal_)?(\w+)";
+    CALLER = r"error in (?:P?MPI|internal)_(\w+)";
 }
 
 pub fn read(lines: &[Line<'_>]) -> Option<Block> {
@@ -31,11 +31,15 @@ pub fn read(lines: &[Line<'_>]) -> Option<Block> {
         }
         length += 1;
     }
-    let cause =
-        entries.iter().rev().map(|entry| entry.trim()).find(|entry| !entry.is_empty() && !CALL.is_match(entry))?;
+    let cause = entries.iter().rev().map(|entry| entry.trim()).find(|entry| !entry.is_empty() && !CALL.is_match(entry));
+    let Some(cause) = cause else {
+        // Another rank's stack, cut short.
+        let finding = Finding { role: Role::Consequence, ..Finding::new(0, SignatureKind::Block, headline.text) };
+        return Some(Block { length, findings: vec![finding] });
+    };
     // The call is shown as a speaker, and so is no part of the fingerprint: versions name it differently.
     let message =
-        CALLER.captures(headline.text).map_or_else(|| cause.to_owned(), |call| format!("{}: {cause}", &call[1]));
+        CALLER.captures(headline.text).map_or_else(|| cause.to_owned(), |call| format!("MPI_{}: {cause}", &call[1]));
     let finding = Finding {
         severity: Some(Severity::Fatal),
         role: Role::RootCause,

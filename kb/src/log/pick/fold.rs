@@ -19,6 +19,7 @@ use crate::{
 /// How much of a message is read.
 const MESSAGE_BYTES: usize = 600;
 const SHOWN_CHARS: usize = 300;
+const SAYS_NO_CAUSE: [Shape; 4] = [Shape::Aftermath, Shape::Routine, Shape::Heading, Shape::Advice];
 
 pub struct Folded<'a> {
     pub signature: Signature,
@@ -34,7 +35,7 @@ pub fn fold<'a>(findings: &'a Findings<'_>, site: &Site) -> Vec<Folded<'a>> {
     let mut folded: Vec<Folded<'a>> = Vec::new();
     let mut by_message: HashMap<&str, usize> = HashMap::default();
     let mut by_identity: HashMap<Fingerprint, usize> = HashMap::default();
-    for finding in &findings.found {
+    for finding in findings.found.iter().filter(|found| !found.shapes.has(Shape::StepSucceeded)) {
         let line = &findings.lines[finding.at];
         let is_stack = finding.kind == SignatureKind::Stack;
         let index = by_message.get(finding.message.as_str()).copied().filter(|_| !is_stack).unwrap_or_else(|| {
@@ -73,11 +74,23 @@ fn of_message<'a>(finding: &'a Finding, site: &Site) -> (Folded<'a>, Fingerprint
     let fingerprint = Fingerprint::of(&gist.key);
     let signature = Signature {
         text: shorten(&mask(&message, site), SHOWN_CHARS).into_owned(),
-        weak: gist.is_weak() || finding.shapes.has(Shape::Aftermath),
+        weak: gist.is_weak() || SAYS_NO_CAUSE.iter().any(|&shape| finding.shapes.has(shape)),
         meaning: codes::meaning(&message, &codes),
         ..unplaced(fingerprint, kind, &message)
     };
     (Folded { signature, first: finding, last: finding, substance: gist.substance, is_odd: false }, fingerprint)
+}
+
+/// The innermost cause in a wrapped message, as a signature of its own.
+pub fn core_of(signature: &Signature, site: &Site) -> Option<Signature> {
+    let message = &signature.example;
+    if signature.weak || matches!(signature.kind, SignatureKind::Stack | SignatureKind::Test | SignatureKind::LastLine)
+    {
+        return None;
+    }
+    let (core, gist) = Gist::of(message, &codes::decode(message), site).core(message, site)?;
+    let unplaced = unplaced(Fingerprint::of(&gist.key), SignatureKind::Cause, core);
+    Some(Signature { text: mask(core, site), line: signature.line, count: signature.count, ..unplaced })
 }
 
 /// A stack's signature, and the identity under which it folds with other ranks' stacks.

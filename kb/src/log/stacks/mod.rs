@@ -132,7 +132,7 @@ fn add_exception(findings: &mut Findings<'_>, at: usize, between: &[Line<'_>]) {
         (_, true) => Role::Consequence,
         _ => Role::Alone,
     };
-    let (_, end, message) = super::messages::whole_message(findings, at, Shapes::default());
+    let (_, end, message) = super::messages::whole_message(findings, at);
     findings.take(at..end);
     let message = message.trim_start_matches("Caused by: ");
     findings.found.push(Finding {
