@@ -41,6 +41,9 @@ pub struct Origin {
     pub place: Place,
     /// A question from a command or a form has none.
     pub message: Option<String>,
+    /// The message that it answers, which outside a thread is all that ties it to a conversation.
+    #[serde(default)]
+    pub reply_to: Option<String>,
     pub person: String,
     pub way: Way,
 }
@@ -60,7 +63,7 @@ pub(crate) struct Message {
     pub place: Place,
     pub id: String,
     pub author: Person,
-    pub from_bot: bool,
+    pub speaker: Speaker,
     pub mentions_us: bool,
     /// As it was typed, without the platform's encoding and without the mention.
     pub text: String,
@@ -68,6 +71,14 @@ pub(crate) struct Message {
     pub created: Timestamp,
     pub edited: Option<Timestamp>,
     pub reply_to: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Speaker {
+    Person,
+    /// Such as a CI system, whose messages people ask about.
+    OtherBot,
+    Us,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -156,12 +167,18 @@ pub(crate) trait Platform: Send + Sync + 'static {
 
 impl Origin {
     pub(crate) fn of(message: &Message, way: Way) -> Self {
-        Self { place: message.place.clone(), message: Some(message.id.clone()), person: message.author.id.clone(), way }
+        Self {
+            place: message.place.clone(),
+            message: Some(message.id.clone()),
+            reply_to: message.reply_to.clone(),
+            person: message.author.id.clone(),
+            way,
+        }
     }
 
     /// The id under which its thread is stored if it is solved. A thread has the id of the message that starts it.
     pub(crate) fn thread_id(&self) -> String {
-        let thread = self.place.thread.as_ref().or(self.message.as_ref());
+        let thread = self.place.thread.as_ref().or(self.reply_to.as_ref()).or(self.message.as_ref());
         format!("{}/{}", self.place.channel, thread.map_or("", String::as_str))
     }
 }
@@ -174,11 +191,15 @@ impl Message {
 
 impl Conversation {
     pub fn by_people(&self) -> impl DoubleEndedIterator<Item = &Message> {
-        self.messages.iter().filter(|message| !message.from_bot)
+        self.messages.iter().filter(|message| message.speaker == Speaker::Person)
+    }
+
+    pub fn by_others(&self) -> impl Iterator<Item = &Message> {
+        self.messages.iter().filter(|message| message.speaker != Speaker::Us)
     }
 
     pub fn opening(&self) -> Option<&Message> {
-        self.by_people().next()
+        self.by_others().next()
     }
 }
 

@@ -59,7 +59,7 @@ impl Report {
         let listed = policy
             .channels
             .iter()
-            .map(|(id, channel)| (format!("channel {id}"), policy.channel_scope(channel), &channel.sources));
+            .map(|(id, channel)| (format!("channel {id}"), policy.channel_scope(id, channel), &channel.sources));
         let direct =
             seenit_kb::audience::Scope { sources: policy.direct.sources.clone(), ..seenit_kb::audience::Scope::PUBLIC };
         for (place, scope, named) in listed.chain([("a direct message".to_owned(), direct, &policy.direct.sources)]) {

@@ -55,6 +55,10 @@ impl Reply {
         Self { headline: words.into(), ..Self::default() }
     }
 
+    pub fn without_links(&self) -> Self {
+        Self { cards: self.cards.iter().map(|card| Card { url: None, ..card.clone() }).collect(), ..self.clone() }
+    }
+
     /// The cases of `answer` after the first `skip`.
     pub fn answering(question: QuestionId, answer: &Answer, skip: usize) -> Self {
         let shown = answer.matches.iter().enumerate().skip(skip).take(CARDS_PER_REPLY);

@@ -194,7 +194,7 @@ impl Policy {
     /// A channel that is not listed sees public sources only.
     pub fn scope(&self, place: &Place, person: &str) -> Scope {
         match self.channel(place) {
-            Some(channel) => self.channel_scope(channel),
+            Some(channel) => self.channel_scope(&place.channel, channel),
             None if place.kind == PlaceKind::Direct => {
                 let is_staff = self.direct.staff.iter().any(|id| id == person);
                 Scope {
@@ -207,13 +207,28 @@ impl Policy {
     }
 
     /// A channel that is limited to named sources still sees what it was taught.
-    pub fn channel_scope(&self, channel: &Channel) -> Scope {
-        let with_own = |named: &Vec<SourceName>| named.iter().cloned().chain(self.learns_into(channel)).collect();
+    pub fn channel_scope(&self, id: &str, channel: &Channel) -> Scope {
+        let with_own = |named: &Vec<SourceName>| named.iter().cloned().chain(self.learns_into(id, channel)).collect();
         Scope { audience: channel.audience, sources: channel.sources.as_ref().map(with_own) }
     }
 
-    pub fn learns_into(&self, channel: &Channel) -> Option<SourceName> {
+    /// A channel that is limited to named sources learns into one of its own, since it gets to see all of that.
+    pub fn learns_into(&self, id: &str, channel: &Channel) -> Option<SourceName> {
+        let own = channel.sources.as_ref().map(|_| format!("-{id}")).unwrap_or_default();
         let suffix = if channel.audience == Audience::Staff { "-staff" } else { "" };
-        channel.learn_into.clone().or_else(|| format!("{}{suffix}", self.surface).parse().ok())
+        channel.learn_into.clone().or_else(|| format!("{}{own}{suffix}", self.surface).parse().ok())
     }
+}
+
+#[test]
+fn a_limited_channel_does_not_see_what_other_channels_were_taught() {
+    let channel = |json| serde_json::from_str::<Channel>(json).unwrap();
+    let policy =
+        Policy { surface: "slack", channels: BTreeMap::new(), direct: Direct::default(), limits: Limits::default() };
+    let (limited, open) =
+        (channel(r#"{"audience": "staff", "sources": ["vendor"]}"#), channel(r#"{"audience": "staff"}"#));
+    let sees = |id, teacher| {
+        policy.channel_scope("A", &limited).admits(&policy.learns_into(id, teacher).unwrap(), Audience::Staff)
+    };
+    assert!(sees("A", &limited) && !sees("B", &limited) && !sees("C", &open));
 }

@@ -88,8 +88,10 @@ impl Found {
         if input.head().trim_ascii().is_empty() {
             return Err(Left::Skipped(Skip::Empty));
         }
-        // Markdown without a heading is just text, so there its name must decide.
-        let by_name = || Format::named("markdown").filter(|_| has_extension(&"md"));
+        // Markdown without front matter or sections could be a script, so there its name must decide.
+        let name = self.path.to_string_lossy().to_lowercase();
+        let is_markdown = [".md", ".markdown"].iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending));
+        let by_name = || Format::named("markdown").filter(|_| is_markdown);
         match format.or_else(|| Format::of(&input)).or_else(by_name) {
             Some(format) => Ok((format.read)(input)),
             None if self.origin == Origin::InFolder => Err(Left::Skipped(Skip::UnknownFormat)),

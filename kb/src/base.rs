@@ -14,7 +14,7 @@ use crate::{
     store::Store,
 };
 
-const DATABASE: &str = "seenit.db";
+pub(crate) const DATABASE: &str = "seenit.db";
 const INDEX: &str = "seenit.index";
 const LOCK: &str = "seenit.lock";
 
@@ -49,7 +49,11 @@ impl Base {
     pub fn open_or_create(folder: &Path) -> Result<Self> {
         filesystem::create_private(folder).map_err(Error::file(folder))?;
         // SQLite does not wait when two processes turn a new database to WAL at once.
-        let _lock = (!Self::exists(folder)).then(|| wait_for_lock(folder)).transpose()?;
+        let is_new = !folder.join(DATABASE).metadata().is_ok_and(|database| database.len() > 0);
+        let _lock = is_new.then(|| wait_for_lock(folder)).transpose()?;
+        if !Self::exists(folder) {
+            filesystem::create_private_file(&folder.join(DATABASE)).map_err(Error::file(folder))?;
+        }
         Self::in_folder(folder)
     }
 

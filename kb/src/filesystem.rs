@@ -1,6 +1,10 @@
 //! The folder that holds a knowledge base.
 
-use std::{fs::DirBuilder, io, path::Path};
+use std::{
+    fs::{DirBuilder, File},
+    io,
+    path::Path,
+};
 
 /// Creates `folder` so that only its owner can read it. An existing folder keeps its permissions.
 pub fn create_private(folder: &Path) -> io::Result<()> {
@@ -8,6 +12,26 @@ pub fn create_private(folder: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)
+}
+
+/// Creates an empty `file` that only its owner can read, even in a folder that others can.
+pub fn create_private_file(file: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(file).map(drop)
+}
+
+/// Creates `folder` so that whoever may read the file `like` may read it too, and nobody else.
+pub fn create_like(folder: &Path, like: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+        let mode = like.metadata()?.mode() & 0o666;
+        builder.mode(mode | (mode & 0o444) >> 2);
+    }
+    builder.create(folder)
 }
 
 /// The name of the network file system that `folder` is or would be on, if it is one.

@@ -73,7 +73,7 @@ fn read_head(source: &mut impl Read, bytes: usize) -> io::Result<Vec<u8>> {
 fn is_binary(head: &[u8]) -> bool {
     let controls = head.chunk_by(|a, b| a == b).filter(|run| matches!(run[0], 0..=6 | 14..=26 | 28..=31)).count();
     let filled = head.iter().filter(|&&byte| byte != 0).count();
-    head.starts_with(b"%PDF-") || controls * 25 > filled
+    head.starts_with(b"%PDF-") || head.get(257..262) == Some(b"ustar") || controls * 25 > filled
 }
 
 #[cfg(test)]

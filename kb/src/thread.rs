@@ -83,7 +83,11 @@ impl Thread {
 
     pub fn remove_secrets(&mut self) {
         let posts = self.posts.iter_mut();
-        let in_posts = posts.flat_map(|post| [&mut post.body].into_iter().chain(&mut post.author).chain(&mut post.url));
+        let in_posts = posts.flat_map(|post| {
+            [&mut post.body]
+                .into_iter()
+                .chain([&mut post.author, &mut post.url, &mut post.id, &mut post.reply_to].into_iter().flatten())
+        });
         let own = [&mut self.id, &mut self.title].into_iter().chain(&mut self.url).chain(&mut self.tags);
         own.chain(in_posts).for_each(remove_secrets_in);
     }

@@ -57,3 +57,17 @@ fn a_reply_without_references_joins_by_subject_but_not_weeks_later() {
     );
     sandbox.run("index 1 soon late").prints("2 threads and 3 posts");
 }
+
+#[test]
+fn two_questions_with_one_subject_stay_apart() {
+    let question = |id, from| message(id, id, from, "Subject: [hpc] Segmentation fault at start", "My program dies.");
+    Sandbox::new().write("m", question(1, "asker") + &question(2, "other")).run("index m").prints("2 threads");
+}
+
+#[test]
+fn a_truncated_archive_does_not_replace_whole_messages() {
+    let long = message(1, 1, "asker", "Subject: Long", &(0..40_000).map(|n| format!("line {n}\n")).collect::<String>());
+    let (sandbox, packed) = (Sandbox::new(), crate::sandbox::gzip(long));
+    sandbox.write("whole", &packed).write("cut", &packed[..packed.len() / 2]).run("index whole").ok();
+    sandbox.run("index cut").exits(2).prints("0 updated");
+}

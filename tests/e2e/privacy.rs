@@ -24,3 +24,15 @@ fn adding_files_never_changes_an_audience() {
     sandbox.run("source audience local public").ok();
     sandbox.run("index history.jsonl").exits(2).warns("the source local is public");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_base_is_private_even_in_a_folder_that_is_not() {
+    use std::os::unix::fs::MetadataExt;
+    let sandbox = Sandbox::new();
+    sandbox.write("kb/notes", "").write("t.jsonl", thread("1", "", &["x"])).run("index t.jsonl").ok();
+    assert_eq!(
+        ["kb/seenit.db", "kb/seenit.index"].map(|name| sandbox.path(name).metadata().unwrap().mode() & 0o77),
+        [0, 0]
+    );
+}

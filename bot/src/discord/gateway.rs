@@ -1,17 +1,15 @@
 //! One connection to Discord's gateway, and the events that come over it.
 
 use std::{
-    sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
 use serenity::{
     all::{
-        ClientBuilder, CommandInteraction, Context, CreateInteractionResponse, CreateInteractionResponseMessage,
-        EventHandler, GatewayError, GatewayIntents, Guild, Interaction, Message, MessageUpdateEvent, Ready,
+        ClientBuilder, CommandInteraction, ConnectionStage, Context, CreateInteractionResponse,
+        CreateInteractionResponseMessage, Event, EventHandler, GatewayError, GatewayIntents, Guild, Interaction,
+        Message, MessageUpdateEvent, RawEventHandler, Ready, ShardId, ShardStageUpdateEvent,
     },
     async_trait,
 };
@@ -38,11 +36,13 @@ const SPARE_SESSIONS: u64 = 20;
 
 struct Handler {
     responder: Arc<Responder<Discord>>,
-    starts: Mutex<Vec<Instant>>,
+    starts: Mutex<Vec<(ShardId, Instant)>>,
     /// Cancelled to end this connection.
     end: CancellationToken,
-    connected: Arc<AtomicBool>,
 }
+
+/// serenity drops an event that it cannot read without a word.
+struct UnreadableEvents;
 
 pub async fn session(
     settings: &DiscordSettings,
@@ -70,14 +70,13 @@ pub async fn session(
     if gateway.session_start_limit.remaining < SPARE_SESSIONS {
         return Ok(Some("today's gateway sessions are nearly used up".to_owned()));
     }
-    let (end, connected) = (shared.stop.child_token(), Arc::new(AtomicBool::new(false)));
-    let handler = Handler {
-        responder: Arc::clone(responder),
-        starts: Mutex::default(),
-        end: end.clone(),
-        connected: Arc::clone(&connected),
-    };
-    let mut client = match ClientBuilder::new_with_http(super::http(settings)?, INTENTS).event_handler(handler).await {
+    let end = shared.stop.child_token();
+    let handler = Handler { responder: Arc::clone(responder), starts: Mutex::default(), end: end.clone() };
+    let mut client = match ClientBuilder::new_with_http(super::http(settings)?, INTENTS)
+        .event_handler(handler)
+        .raw_event_handler(UnreadableEvents)
+        .await
+    {
         Ok(client) => client,
         Err(error) => return Ok(Some(error.to_string())),
     };
@@ -87,10 +86,8 @@ pub async fn session(
     }
     let shards = Arc::clone(&client.shard_manager);
     let result = end.run_until_cancelled(client.start_shards(gateway.shards.max(1))).await;
-    if connected.load(Ordering::Relaxed) {
-        // The close frame is a courtesy, and not worth delaying a stop for.
-        let _ = tokio::time::timeout(Duration::from_secs(2), shards.shutdown_all()).await;
-    }
+    // The close frame is a courtesy, and not worth delaying a stop for.
+    let _ = tokio::time::timeout(Duration::from_secs(2), shards.shutdown_all()).await;
     match result {
         Some(Err(serenity::Error::Gateway(GatewayError::InvalidAuthentication))) => Err(Fatal(BAD_TOKEN.to_owned())),
         Some(Err(serenity::Error::Gateway(
@@ -105,12 +102,16 @@ pub async fn session(
 impl EventHandler for Handler {
     async fn ready(&self, _: Context, ready: Ready) {
         tracing::info!("discord: connected as {}", ready.user.name);
-        self.connected.store(true, Ordering::Relaxed);
-        let mut starts = self.starts.lock().unwrap_or_else(PoisonError::into_inner);
-        starts.retain(|start| start.elapsed() < SHORT_SESSION * MOST_SHORT_SESSIONS as u32);
-        starts.push(Instant::now());
-        if starts.len() > MOST_SHORT_SESSIONS * ready.shard.map_or(1, |shard| shard.total as usize) {
-            self.end.cancel();
+    }
+
+    async fn shard_stage_update(&self, _: Context, event: ShardStageUpdateEvent) {
+        if event.new == ConnectionStage::Identifying {
+            let mut starts = self.starts.lock().unwrap_or_else(PoisonError::into_inner);
+            starts.retain(|(_, start)| start.elapsed() < SHORT_SESSION * MOST_SHORT_SESSIONS as u32);
+            starts.push((event.shard_id, Instant::now()));
+            if starts.iter().filter(|(shard, _)| *shard == event.shard_id).count() > MOST_SHORT_SESSIONS {
+                self.end.cancel();
+            }
         }
     }
 
@@ -138,6 +139,17 @@ impl EventHandler for Handler {
     }
 }
 
+#[async_trait]
+impl RawEventHandler for UnreadableEvents {
+    async fn raw_event(&self, _: Context, event: Event) {
+        if let Event::Unknown(unknown) = event
+            && matches!(unknown.kind.as_str(), "MESSAGE_CREATE" | "MESSAGE_UPDATE" | "INTERACTION_CREATE")
+        {
+            tracing::warn!("discord: cannot read an event of {}", unknown.kind);
+        }
+    }
+}
+
 impl Handler {
     async fn on_message(&self, message: &Message) -> Outcome<()> {
         let discord = &self.responder.platform;
@@ -157,7 +169,7 @@ impl Handler {
         // Within three seconds, so before anything else. A second delivery fails here, and goes no further.
         patiently(|| async {
             Ok(discord
-                .http
+                .interactions
                 .create_interaction_response(interaction.id(), interaction.token(), &response, Vec::new())
                 .await?)
         })

@@ -28,6 +28,8 @@ const THREAD_EXISTS: isize = 160_004;
 
 pub struct Discord {
     pub(super) http: Http,
+    /// Without the rate limiter, which keeps a bucket for every interaction for ever. Discord exempts them anyway.
+    pub(super) interactions: Http,
     pub(super) hosts: Hosts,
     files: reqwest::Client,
     user: OnceLock<UserId>,
@@ -41,7 +43,9 @@ impl Discord {
         let hosts = super::hosts(settings);
         let files = hosts.client().map_err(|cause| Fatal(cause.to_string()))?;
         let (user, own_roles, places) = Default::default();
-        Ok(Self { http: super::http(settings)?, hosts, files, user, own_roles, places })
+        let mut interactions = super::http(settings)?;
+        interactions.ratelimiter = None;
+        Ok(Self { http: super::http(settings)?, interactions, hosts, files, user, own_roles, places })
     }
 
     /// Learns who we are.

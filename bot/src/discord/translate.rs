@@ -8,7 +8,7 @@ use serenity::all::{
 
 use super::Discord;
 use crate::{
-    chat::{self, MARK_SOLUTION, Person, Place, Request},
+    chat::{self, MARK_SOLUTION, Person, Place, Request, Speaker},
     reply::Button,
 };
 
@@ -40,9 +40,15 @@ impl Discord {
     pub(super) fn translate(&self, message: &Message, place: Place) -> chat::Message {
         let us = self.user().map(|id| id.to_string()).unwrap_or_default();
         let forwarded = &message.message_snapshots;
+        // A person's embeds are previews of links. A bot's are its message.
+        let embeds = message.embeds.iter().filter(|_| message.author.bot);
+        let embedded = embeds.flat_map(|embed| {
+            embed.title.iter().chain(&embed.description).chain(embed.fields.iter().map(|field| &field.value))
+        });
         let texts: Vec<&str> = [&message.content]
             .into_iter()
             .chain(forwarded.iter().map(|part| &part.content))
+            .chain(embedded)
             .map(String::as_str)
             .collect();
         let is_reply_here = |reference: &&serenity::all::MessageReference| {
@@ -52,7 +58,11 @@ impl Discord {
             place,
             id: message.id.to_string(),
             author: person(&message.author),
-            from_bot: message.author.bot || message.webhook_id.is_some(),
+            speaker: match message.author.bot || message.webhook_id.is_some() {
+                _ if Some(message.author.id) == self.user() => Speaker::Us,
+                true => Speaker::OtherBot,
+                false => Speaker::Person,
+            },
             // A reply to the bot lists it among the mentions too, and "thanks" is no question. So the text decides.
             mentions_us: MENTION
                 .captures_iter(&message.content)

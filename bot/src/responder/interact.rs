@@ -21,7 +21,7 @@ const EXPIRED: &str = "This button has expired. Please ask again.";
 impl<P: Platform> Responder<P> {
     /// Takes an interaction that the adapter has acknowledged.
     pub fn on_interaction(self: &Arc<Self>, interaction: Interaction<P::Handle>) {
-        let Some(ticket) = self.throttle.ticket() else {
+        let Some(ticket) = self.throttle.ticket(Way::Interaction) else {
             return self.report(&"a request was dropped: the queue is full");
         };
         let this = Arc::clone(self);
@@ -33,7 +33,9 @@ impl<P: Platform> Responder<P> {
             let reply = reply.unwrap_or_else(|failure| {
                 this.report(&failure);
                 Some(Reply::saying(match failure {
-                    Failure::Platform(_) => "I could not do that. I may lack a permission in this channel.",
+                    Failure::Platform(_) => {
+                        "I could not do that. I may not be in this channel, or lack a permission here."
+                    }
                     _ => "Something went wrong on my side.",
                 }))
             });
@@ -51,12 +53,13 @@ impl<P: Platform> Responder<P> {
         let about = match &interaction.request {
             Request::Press(button) => return self.press(interaction, button).await.map(Some),
             Request::MarkSolution(message) => return self.teach(&interaction.person, message).await.map(Some),
-            Request::AskAbout(message) => Some(message.id.clone()),
+            Request::AskAbout(message) => Some(message),
             Request::Ask { .. } => None,
         };
         let origin = Origin {
             place: interaction.place.clone(),
-            message: about,
+            message: about.map(|message| message.id.clone()),
+            reply_to: about.and_then(|message| message.reply_to.clone()),
             person: interaction.person.id.clone(),
             way: Way::Interaction,
         };
@@ -85,7 +88,7 @@ impl<P: Platform> Responder<P> {
         request: &Request,
     ) -> Result<(Reply, Decision), Failure> {
         let _worker = self.workers.acquire().await;
-        let (heard, warning) = self.hear_request(request).await?;
+        let (heard, warning) = self.hear_request(request, &question.origin.person).await?;
         let answer = self.search(&question.origin, Arc::clone(&heard.reading)).await?;
         let mut reply = heard.annotate(Reply::answering(question.id, &answer, 0));
         reply.notes.extend(warning);
@@ -98,14 +101,14 @@ impl<P: Platform> Responder<P> {
         Ok((reply, decision(Action::RepliedPrivately, "asked directly", &answer)))
     }
 
-    async fn hear_request(&self, request: &Request) -> Result<(Heard, Option<String>), Failure> {
+    async fn hear_request(&self, request: &Request, asker: &str) -> Result<(Heard, Option<String>), Failure> {
         let part = match request {
             Request::Ask { text, attachments } => Some(Part { text, attachments }),
             Request::AskAbout(message) => {
                 let conversation = self.surroundings(message).await.unwrap_or_default();
-                let (heard, _) =
+                let (heard, untold) =
                     self.hear_about(&Message { mentions_us: true, ..message.clone() }, &conversation).await?;
-                return Ok((heard, None));
+                return Ok((heard, untold.filter(|_| message.author.id == asker).map(|_| SECRET_WARNING.to_owned())));
             }
             Request::MarkSolution(_) | Request::Press(_) => None,
         };
@@ -140,7 +143,12 @@ impl<P: Platform> Responder<P> {
     /// Searches again, so that a case that was hidden or erased since the private answer is not shared.
     async fn share(&self, question: &Question<Origin>) -> Result<Reply, Failure> {
         let _thread = self.lock_thread(&question.origin).await;
-        if self.question(question.id).await?.is_some_and(|now| now.reply.is_some()) {
+        let is_about_it = |other: Question<Origin>| {
+            other.reply.is_some() && other.origin.message.is_some() && other.origin.message == question.origin.message
+        };
+        if self.question(question.id).await?.is_some_and(|now| now.reply.is_some())
+            || self.last_answered(&question.origin).await?.is_some_and(is_about_it)
+        {
             return Ok(Reply::saying("That was shared already."));
         }
         let Some(answer) = self.ask_again(question).await?.filter(|answer| !answer.matches.is_empty()) else {

@@ -1,43 +1,56 @@
 //! Messages: mentions, direct messages, edits, and whatever is overheard.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use seenit_kb::store::{Action, Decision, NewQuestion, Question, QuestionId};
 
 use super::{
     Attempt, Failure, Responder, decision,
     manners::{self, Silence},
-    question::{self, Heard, Part, SECRET_WARNING},
+    question::{self, Heard, PUBLIC_WARNING, Part, SECRET_WARNING},
     throttle::Refusal,
 };
 use crate::{
-    chat::{Conversation, Message, Origin, PlaceKind, Platform, Way, patiently},
+    chat::{Conversation, Message, Origin, PlaceKind, Platform, PlatformError, Speaker, Way, patiently},
     reply::Reply,
     settings::Mode,
 };
 
+const OUTAGE_MINUTES: usize = 10;
+const REMEMBERED_WARNINGS: usize = 256;
+
 impl<P: Platform> Responder<P> {
     /// Takes a new or edited message. When this returns it is on record, and the answer follows by itself.
     pub async fn on_message(self: &Arc<Self>, message: Message) {
-        let is_watched = self.policy.mode(&message.place) != Mode::Mention || message.place.kind == PlaceKind::Forum;
-        if message.from_bot || !(message.is_addressed() || is_watched) {
+        let is_watched = self.policy.mode(&message.place) != Mode::Mention || message.place.thread.is_some();
+        if message.speaker != Speaker::Person || !(message.is_addressed() || is_watched) {
             return;
         }
-        let Some(ticket) = self.throttle.ticket() else {
+        let way = if message.is_addressed() { Way::Addressed } else { Way::Overheard };
+        let Some(ticket) = self.throttle.ticket(way) else {
             return self.report(&"a message was dropped: the queue is full");
         };
         let _claiming = self.tasks.token();
-        let question = match self.claim(&message).await {
+        let question = match self.claim(&message, way).await {
             Ok(Some(question)) => question,
             Ok(None) => return,
             Err(failure) => return self.report(&failure),
         };
         let this = Arc::clone(self);
         self.tasks.spawn(async move {
-            let counted = || message.is_addressed().then(|| this.throttle.count(&message.author.id, Instant::now()))?;
+            // An edit makes no new reply, and talk must not use up its author's direct questions.
+            let counted = || {
+                question
+                    .reply
+                    .is_none()
+                    .then(|| this.throttle.count(&format!("{way:?}{}", message.author.id), Instant::now()))?
+            };
             let result = match ticket.refusal.or_else(counted) {
                 Some(refusal) => this.refuse(&question, &message, refusal).await,
-                None => this.work_on(question.id, &message, Attempt::First).await,
+                None => this.outlast_outage(question.id, &message).await,
             };
             this.record(question.id, result).await;
             drop(ticket);
@@ -64,8 +77,8 @@ impl<P: Platform> Responder<P> {
         });
     }
 
-    async fn claim(&self, message: &Message) -> Result<Option<Question<Origin>>, Failure> {
-        let origin = Origin::of(message, if message.is_addressed() { Way::Addressed } else { Way::Overheard });
+    async fn claim(&self, message: &Message, way: Way) -> Result<Option<Question<Origin>>, Failure> {
+        let origin = Origin::of(message, way);
         let (surface, key) = (self.policy.surface, format!("{}/{}", message.place.channel, message.id));
         let version = message.edited.map_or(0, |edited| edited.as_microsecond());
         // Where the bot waits to be asked, it keeps no record of talk, but an asker's follow-up may improve its reply.
@@ -82,7 +95,7 @@ impl<P: Platform> Responder<P> {
         .await
     }
 
-    async fn last_answered(&self, origin: &Origin) -> Result<Option<Question<Origin>>, Failure> {
+    pub(super) async fn last_answered(&self, origin: &Origin) -> Result<Option<Question<Origin>>, Failure> {
         let (surface, thread) = (self.policy.surface, origin.thread_id());
         self.store(move |store| store.last_answered_in(surface, &thread)).await
     }
@@ -101,9 +114,23 @@ impl<P: Platform> Responder<P> {
         Ok(Decision::new(Action::Replied, format!("turned away: {refusal}")))
     }
 
+    /// A direct question must get its reply, even if the platform is down for some minutes.
+    async fn outlast_outage(&self, id: QuestionId, message: &Message) -> Result<Decision, Failure> {
+        let mut result = self.work_on(id, message, Attempt::First).await;
+        for _ in 0..OUTAGE_MINUTES {
+            if !(message.is_addressed() && matches!(result, Err(Failure::Platform(PlatformError::Transient { .. })))) {
+                break;
+            }
+            tokio::time::sleep(Duration::from_secs(60)).await;
+            result = self.work_on(id, message, Attempt::Resumed).await;
+        }
+        result
+    }
+
     async fn work_on(&self, id: QuestionId, message: &Message, attempt: Attempt) -> Result<Decision, Failure> {
         let origin = Origin::of(message, Way::Overheard);
         let _thread = self.lock_thread(&origin).await;
+        let _listener = if message.is_addressed() { None } else { Some(self.listeners.acquire().await) };
         let _worker = self.workers.acquire().await;
         // Read again, since an earlier version of the message may have been answered while we waited.
         let question = self.question(id).await?.ok_or(Failure::NoBase)?;
@@ -117,8 +144,8 @@ impl<P: Platform> Responder<P> {
         }
         match (manners::check_age(message), self.last_answered(&origin).await?) {
             (Err(silence), _) => Ok(Decision::new(Action::Silent, silence)),
-            (Ok(()), Some(earlier)) => self.follow_up(&earlier, message).await,
-            (Ok(()), None) => self.volunteer(&question, message, attempt).await,
+            (Ok(()), Some(earlier)) if earlier.id != id => self.follow_up(&earlier, message).await,
+            (Ok(()), _) => self.volunteer(&question, message, attempt).await,
         }
     }
 
@@ -133,7 +160,17 @@ impl<P: Platform> Responder<P> {
         let conversation =
             self.surroundings(message).await.inspect_err(|failure| self.report(failure)).unwrap_or_default();
         let (heard, warning) = self.hear_about(message, &conversation).await?;
-        let answer = self.search(&question.origin, Arc::clone(&heard.reading)).await?;
+        let mut answer = self.search(&question.origin, Arc::clone(&heard.reading)).await?;
+        // A reply that nobody asked for is replaced only by one that is as sure.
+        let is_unasked = question.origin.way == Way::Overheard && !message.is_addressed();
+        if let Some(channel) = self.policy.channel(&message.place).filter(|_| is_unasked) {
+            match manners::worth_volunteering(&answer, channel.confidence) {
+                Ok(sure) => answer = sure,
+                Err(silence) => {
+                    return Ok(decision(Action::Silent, format!("the earlier reply stands: {silence}"), &answer));
+                }
+            }
+        }
         let mut reply = heard.annotate(Reply::answering(question.id, &answer, 0));
         reply.notes.extend(warning);
         self.deliver(question, &reply, &heard, attempt).await?;
@@ -223,15 +260,24 @@ impl<P: Platform> Responder<P> {
         let title = conversation.title.as_deref().filter(|_| has_opening && message.place.kind == PlaceKind::Forum);
         let heard = self.hear(title, &subject.iter().copied().map(Part::from).collect::<Vec<_>>()).await?;
         let is_shadowing = !message.is_addressed() && self.policy.mode(&message.place) == Mode::Shadow;
-        // An overheard thread is read again with each message, and its author need not hear of one secret each time.
-        let is_news = |part: &&Message| !is_shadowing && (message.is_addressed() || part.id == message.id);
-        let leak = heard.with_secrets.iter().map(|&position| subject[position]).rfind(is_news);
-        let untold = match leak {
-            Some(leak) if leak.place.kind != PlaceKind::Direct => {
-                patiently(|| self.platform.whisper(leak, SECRET_WARNING)).await.is_err()
-            }
-            leak => leak.is_some(),
+        let leak = heard.with_secrets.last().map(|&position| subject[position]);
+        let warning = match leak.filter(|leak| !is_shadowing && leak.speaker == Speaker::Person) {
+            Some(leak) if leak.place.kind == PlaceKind::Direct => Some(SECRET_WARNING),
+            Some(leak) => (!self.tell_of_secret(leak).await).then_some(PUBLIC_WARNING),
+            None => None,
         };
-        Ok((heard, untold.then(|| SECRET_WARNING.to_owned())))
+        Ok((heard, warning.map(str::to_owned)))
+    }
+
+    /// Says whether the author knows. A message is read many times, and they need not hear of it each time.
+    async fn tell_of_secret(&self, leak: &Message) -> bool {
+        if self.warned.lock().await.contains(&leak.id) {
+            return true;
+        }
+        let told = patiently(|| self.platform.whisper(leak, SECRET_WARNING)).await.is_ok();
+        let mut warned = self.warned.lock().await;
+        told.then(|| warned.push_front(leak.id.clone()));
+        warned.truncate(REMEMBERED_WARNINGS);
+        told
     }
 }

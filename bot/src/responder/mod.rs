@@ -8,6 +8,7 @@ mod teach;
 mod throttle;
 
 use std::{
+    collections::VecDeque,
     hash::{BuildHasher, RandomState},
     sync::{
         Arc,
@@ -46,6 +47,10 @@ pub struct Responder<P> {
     tasks: TaskTracker,
     throttle: Throttle,
     workers: Semaphore,
+    /// How many of the workers what is overheard may take.
+    listeners: Semaphore,
+    /// The messages whose authors were told of a secret lately.
+    warned: Mutex<VecDeque<String>>,
     /// One thread's events are handled one after another, so that two cannot both find it unanswered.
     thread_locks: [Mutex<()>; 64],
     hasher: RandomState,
@@ -79,6 +84,8 @@ impl<P: Platform> Responder<P> {
             library,
             tasks,
             workers: Semaphore::new(WORKERS),
+            listeners: Semaphore::new(WORKERS / 2),
+            warned: Mutex::default(),
             thread_locks: std::array::from_fn(|_| Mutex::new(())),
             hasher: RandomState::new(),
         })
@@ -130,7 +137,13 @@ impl<P: Platform> Responder<P> {
             {
                 return Ok(posted);
             }
-            self.platform.post(question, origin, reply).await
+            match self.platform.post(question, origin, reply).await {
+                // A link is the likeliest thing for a platform to object to, and a reply without is better than none.
+                Err(PlatformError::Refused(_)) if !reply.cards.is_empty() => {
+                    self.platform.post(question, origin, &reply.without_links()).await
+                }
+                result => result,
+            }
         });
         let posted = posted.await?;
         self.store(move |store| store.record_reply(question, &posted)).await

@@ -24,6 +24,9 @@ const NAMED_ATTACHMENTS: usize = 4;
 const NUDGES: &str = "above any anything ask before check earlier ever familiar happen help idea know like look one ping pls \
                       plz see seen seenit similar take think thought";
 
+/// For when the author cannot be reached privately. It must not point other readers to the secret.
+pub const PUBLIC_WARNING: &str =
+    "A reminder: take credentials out of logs before posting, and change any that were posted.";
 pub const SECRET_WARNING: &str = "What you posted seems to hold a password, token or key. I have not stored or repeated \
                                   it, but others may have read it: delete it, and change it.";
 
@@ -45,18 +48,18 @@ pub struct Part<'a> {
 pub fn subject<'a>(message: &'a Message, conversation: &'a Conversation) -> Vec<&'a Message> {
     let of_opener = || {
         let opener = conversation.opening().map(|opening| &opening.author.id);
-        let own = conversation.by_people().filter(|other| Some(&other.author.id) == opener && other.id != message.id);
+        let own = conversation.by_others().filter(|other| Some(&other.author.id) == opener && other.id != message.id);
         own.chain((opener == Some(&message.author.id)).then_some(message)).collect::<Vec<_>>()
     };
     let is_opener = conversation.opening().is_some_and(|opening| opening.author.id == message.author.id);
-    let previous = conversation.by_people().take_while(|other| other.id != message.id).last();
+    let previous = conversation.by_others().take_while(|other| other.id != message.id).last();
     let subject = if !is_nudge(message) {
         if is_opener && (message.place.kind == PlaceKind::Forum || !message.is_addressed()) {
             of_opener()
         } else {
             Vec::new()
         }
-    } else if let Some(replied_to) = conversation.by_people().find(|other| Some(&other.id) == message.reply_to.as_ref())
+    } else if let Some(replied_to) = conversation.by_others().find(|other| Some(&other.id) == message.reply_to.as_ref())
     {
         vec![replied_to]
     } else if let Some(own) =

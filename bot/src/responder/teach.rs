@@ -9,7 +9,7 @@ use seenit_kb::{
 
 use super::{Failure, Responder};
 use crate::{
-    chat::{Conversation, Message, Origin, Person, PlaceKind, Platform, Way, patiently},
+    chat::{Conversation, Message, Origin, Person, PlaceKind, Platform, Speaker, Way, patiently},
     library::Library,
     reply::Reply,
     settings::Channel,
@@ -20,8 +20,10 @@ const MOST_ATTACHMENTS: usize = 20;
 impl<P: Platform> Responder<P> {
     pub(super) async fn teach(&self, teacher: &Person, solution: &Message) -> Result<Reply, Failure> {
         let place = &solution.place;
-        let Some((channel, source)) =
-            self.policy.channel(place).and_then(|channel| Some((channel, self.policy.learns_into(channel)?)))
+        let Some((channel, source)) = self
+            .policy
+            .channel(place)
+            .and_then(|channel| Some((channel, self.policy.learns_into(&place.channel, channel)?)))
         else {
             return Ok(Reply::saying(
                 "I learn only in the channels that my configuration lists, since it says who may read them.",
@@ -32,7 +34,7 @@ impl<P: Platform> Responder<P> {
                 "This thread is private and its channel is public, so I will not make it a case.",
             ));
         }
-        if solution.from_bot {
+        if solution.speaker != Speaker::Person {
             return Ok(Reply::saying(
                 "A bot's message cannot be the solution. Use its buttons, or mark a person's message.",
             ));
@@ -74,6 +76,7 @@ impl<P: Platform> Responder<P> {
     ) -> Result<Thread, Failure> {
         let mut messages: Vec<&Message> =
             conversation.by_people().filter(|message| message.id != solution.id).collect();
+        messages.splice(..0, (opening.speaker == Speaker::OtherBot).then_some(opening));
         messages.insert(messages.partition_point(|message| message.created <= solution.created).max(1), solution);
         let (mut posts, mut attachments) = (Vec::new(), 0..MOST_ATTACHMENTS);
         for message in messages {
@@ -94,7 +97,7 @@ impl<P: Platform> Responder<P> {
             });
         }
         Ok(Thread {
-            id: Origin::of(opening, Way::Overheard).thread_id(),
+            id: Origin::of(solution, Way::Overheard).thread_id(),
             title: conversation.title.clone().filter(|_| opening.place.kind == PlaceKind::Forum).unwrap_or_default(),
             url: self.platform.link_to(solution).await,
             created: Some(opening.created),

@@ -9,7 +9,7 @@ use std::{
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::settings::Limits;
+use crate::{chat::Way, settings::Limits};
 
 const WINDOW: Duration = Duration::from_secs(60);
 /// How many "not now" replies may be on their way. A flood beyond that is dropped.
@@ -18,6 +18,8 @@ const MOST_REFUSALS: usize = 32;
 pub struct Throttle {
     queue: Arc<Semaphore>,
     refusals: Arc<Semaphore>,
+    /// What is overheard waits apart, so that a busy channel cannot crowd out direct questions.
+    overheard: Arc<Semaphore>,
     per_window: usize,
     /// When each person's window began, and how many questions it has had.
     windows: Mutex<HashMap<String, (Instant, usize)>>,
@@ -42,16 +44,22 @@ impl Throttle {
         Self {
             queue: Arc::new(Semaphore::new(limits.queue.get().min(Semaphore::MAX_PERMITS))),
             refusals: Arc::new(Semaphore::new(MOST_REFUSALS)),
+            overheard: Arc::new(Semaphore::new(limits.queue.get().min(Semaphore::MAX_PERMITS))),
             per_window: limits.questions_per_minute.get(),
             windows: Mutex::default(),
         }
     }
 
-    pub fn ticket(&self) -> Option<Ticket> {
+    pub fn ticket(&self, way: Way) -> Option<Ticket> {
         let ticket = |pool: &Arc<Semaphore>, refusal| {
             Some(Ticket { refusal, _permit: Arc::clone(pool).try_acquire_owned().ok()? })
         };
-        ticket(&self.queue, None).or_else(|| ticket(&self.refusals, Some(Refusal::Busy)))
+        match way {
+            Way::Overheard => ticket(&self.overheard, None),
+            Way::Addressed | Way::Interaction => {
+                ticket(&self.queue, None).or_else(|| ticket(&self.refusals, Some(Refusal::Busy)))
+            }
+        }
     }
 
     /// Counts one question of `person`.
@@ -84,6 +92,7 @@ fn each_person_has_a_share_and_the_queue_has_an_end() {
     let refusals = [("a", start), ("a", start), ("a", start), ("b", start), ("a", start + WINDOW)]
         .map(|(who, at)| throttle.count(who, at));
     assert_eq!(refusals, [None, Some(Refusal::TooFast), Some(Refusal::StillTooFast), None, None]);
-    let tickets: Vec<_> = std::iter::from_fn(|| throttle.ticket()).collect();
+    let _overheard = throttle.ticket(Way::Overheard);
+    let tickets: Vec<_> = std::iter::from_fn(|| throttle.ticket(Way::Addressed)).collect();
     assert_eq!((tickets[0].refusal, tickets[1].refusal, tickets.len()), (None, Some(Refusal::Busy), 1 + MOST_REFUSALS));
 }

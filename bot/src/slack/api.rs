@@ -13,6 +13,18 @@ use crate::{
     settings::{Secret, SlackSettings},
 };
 
+const BAD_TOKEN: [&str; 9] = [
+    "invalid_auth",
+    "not_authed",
+    "account_inactive",
+    "user_removed_from_team",
+    "team_disabled",
+    "token_revoked",
+    "token_expired",
+    "not_allowed_token_type",
+    "missing_scope",
+];
+
 pub struct Api {
     pub client: Client,
     pub hosts: Hosts,
@@ -96,7 +108,7 @@ fn unreachable(cause: reqwest::Error) -> ApiError {
 }
 
 impl ApiError {
-    /// While connecting with the token under `key`: a refusal is final, and anything else is a reason to try again.
+    /// While connecting with the token under `key`: a bad token is final, and anything else is a reason to try again.
     pub fn into_disconnection(self, key: &str) -> Result<Option<String>, Fatal> {
         let origin = if key.ends_with("app_token") {
             "an app-level token (xapp-…) with the scope connections:write, from Basic Information"
@@ -104,6 +116,7 @@ impl ApiError {
             "the Bot User OAuth Token (xoxb-…), from OAuth & Permissions"
         };
         match self {
+            Self::Refused(cause) if !BAD_TOKEN.contains(&cause.as_str()) => Ok(Some(cause)),
             Self::Refused(cause) => {
                 Err(Fatal(format!("Slack refused {key} ({cause}). It must be {origin} in the app's settings")))
             }

@@ -88,6 +88,7 @@ pub struct File {
 #[serde(default)]
 pub struct Shared {
     pub is_share: bool,
+    pub files: Vec<File>,
     pub text: String,
 }
 

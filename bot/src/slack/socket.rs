@@ -35,17 +35,44 @@ struct Frame {
     payload: Value,
 }
 
+/// Why we stopped listening to a socket.
+enum End {
+    Stopped,
+    Lost(String),
+    /// Slack is about to close it, as it does every few hours, and still sends on it meanwhile.
+    Refresh(Box<Socket>),
+}
+
 pub async fn session(
     responder: &Arc<Responder<Slack>>,
     app_token: &Secret,
     shared: &Shared,
 ) -> Result<Option<String>, Fatal> {
-    let api = &responder.platform.api;
-    let mut socket = match shared.stop.run_until_cancelled(connect(api, app_token)).await {
-        Some(Ok(socket)) => socket,
-        Some(Err(error)) => return error.into_disconnection("slack.app_token"),
-        None => return Ok(None),
-    };
+    // Commands and buttons are not sent twice, so the old socket is served until the new one is open and Slack ends it.
+    let mut retiring = FuturesUnordered::new();
+    loop {
+        let current = async {
+            match shared.stop.run_until_cancelled(connect(&responder.platform.api, app_token)).await {
+                Some(Ok(socket)) => listen(socket, responder, shared).await,
+                Some(Err(error)) => {
+                    error.into_disconnection("slack.app_token").map(|cause| End::Lost(cause.unwrap_or_default()))
+                }
+                None => Ok(End::Stopped),
+            }
+        };
+        let end = tokio::select! {
+            end = current => end?,
+            () = async { while retiring.next().await.is_some() {} std::future::pending().await } => End::Stopped,
+        };
+        match end {
+            End::Refresh(socket) => retiring.push(timeout(QUIET, listen(*socket, responder, shared))),
+            End::Lost(reason) => return Ok(Some(reason)),
+            End::Stopped => return Ok(None),
+        }
+    }
+}
+
+async fn listen(mut socket: Socket, responder: &Arc<Responder<Slack>>, shared: &Shared) -> Result<End, Fatal> {
     let mut accepting = FuturesUnordered::new();
     let mut pinged = false;
     let ended = loop {
@@ -76,7 +103,7 @@ pub async fn session(
             Ok(Frame { reason: Some(reason), .. }) if reason == "link_disabled" => {
                 return Err(Fatal("Socket Mode was switched off. Switch it on in the app's settings".to_owned()));
             }
-            // Slack asks for a new socket every few hours. What it sends meanwhile goes unacknowledged, and so comes again.
+            Ok(Frame { reason: Some(reason), .. }) if reason == "too_many_websockets" => break Some(reason),
             Ok(Frame { kind, .. }) if kind == "disconnect" => break None,
             Ok(Frame { kind, .. }) if kind == "hello" => tracing::info!("slack: connected"),
             Ok(_) => {}
@@ -87,11 +114,15 @@ pub async fn session(
         while let Some(acknowledgement) = accepting.next().await {
             socket.send(acknowledgement).await?;
         }
-        socket.close(None).await
+        if ended.is_some() || shared.stop.is_cancelled() { socket.close(None).await } else { Ok(()) }
     };
     // The socket may be dead already. Slack then sends those events again, and they are known by then.
     let _ = timeout(Duration::from_secs(3), farewell).await;
-    Ok(ended)
+    Ok(match ended {
+        Some(reason) => End::Lost(reason),
+        None if shared.stop.is_cancelled() => End::Stopped,
+        None => End::Refresh(Box::new(socket)),
+    })
 }
 
 pub async fn address(api: &Api, app_token: &Secret) -> Result<String, ApiError> {

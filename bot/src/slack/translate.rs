@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use seenit_kb::patterns;
 
 use super::{Slack, payload};
-use crate::chat::{self, Attachment, Message, Person, Place, PlaceKind};
+use crate::chat::{self, Attachment, Message, Person, Place, PlaceKind, Speaker};
 
 patterns! {
     BRACKETED = r"<([^<>|]*)(?:\|([^<>]*))?>";
@@ -18,17 +18,22 @@ impl Slack {
             None | Some("file_share" | "thread_broadcast" | "me_message" | "bot_message")
         );
         let us = self.user().unwrap_or_default();
-        let forwarded = message.attachments.iter().filter(|shared| shared.is_share).map(|shared| shared.text.as_str());
+        // A person's other attachments are previews of links. A bot's are its message.
+        let shared = message.attachments.iter().filter(|shared| shared.is_share || message.bot_id.is_some());
+        let forwarded = shared.clone().map(|shared| shared.text.as_str());
         Some(Message {
             place: Place { channel: channel.to_owned(), thread: message.thread_ts.clone(), kind },
             id: message.ts.clone(),
             author: Person { id: message.user.clone().unwrap_or_default(), ..Person::default() },
             // An app's message can have a `bot_id` and no subtype.
-            from_bot: message.bot_id.is_some()
-                || message.user.as_deref().is_none_or(|user| user == us || user == "USLACKBOT"),
+            speaker: match message.user.as_deref() {
+                Some(user) if user == us => Speaker::Us,
+                Some(user) if user != "USLACKBOT" && message.bot_id.is_none() => Speaker::Person,
+                _ => Speaker::OtherBot,
+            },
             mentions_us: BRACKETED.captures_iter(&message.text).any(|link| link[1].strip_prefix('@') == Some(us)),
             text: plain_text(&[message.text.as_str()].into_iter().chain(forwarded).collect::<Vec<_>>().join("\n")),
-            attachments: message.files.iter().map(attachment).collect(),
+            attachments: message.files.iter().chain(shared.flat_map(|shared| &shared.files)).map(attachment).collect(),
             created: time(&message.ts).filter(|_| is_speech)?,
             edited: message.edited.as_ref().and_then(|edited| time(&edited.ts)),
             reply_to: None,

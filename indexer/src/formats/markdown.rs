@@ -21,8 +21,9 @@ pub const FORMAT: Format = Format {
 };
 
 patterns! {
-    START = r"\A(?:---[ \t]*\n|#{1,3} +\S|<!--|[^\n]*\w[^\n]*\n={3,}[ \t]*\n)";
-    SECTION_HEADING = r"(?mi)^#{1,4} +(?:problem|symptoms?|issue|resolution|solution|fix|cause)\b";
+    FRONT_MATTER = r"\A---[ \t]*\n(?:\w+:|#)[^\n]*\n(?s:.*?)(?m:^(?:---|\.\.\.)[ \t]*$)";
+    SECTION_HEADING = r"(?mi)^#{1,4} +(?:problem|symptoms?|issue|resolution|solution|fix|cause):?[ \t]*$";
+    REMEDY_HEADING = r"(?i)^(?:steps$|procedure|instructions|what to do|how to (?:fix|solve|resolve)|remedy|(?:the |possible )?(?:solutions?|fix(?:es)?|workarounds?))";
 }
 
 /// Other keys belong to whatever else reads the file, and are passed over.
@@ -45,8 +46,9 @@ struct Heading {
     range: std::ops::Range<usize>,
 }
 
-fn recognises(head: &str) -> bool {
-    START.is_match(head) || SECTION_HEADING.is_match(head)
+/// A title alone is not enough, since scripts and configuration files start with `# ` too.
+pub(super) fn recognises(head: &str) -> bool {
+    FRONT_MATTER.is_match(head) || SECTION_HEADING.is_match(head)
 }
 
 fn parse(text: &str) -> Result<Thread, Unreadable> {
@@ -55,6 +57,12 @@ fn parse(text: &str) -> Result<Thread, Unreadable> {
     let title_heading = headings
         .first()
         .filter(|first| section_named(&first.text).is_none() && text[start..first.range.start].trim().is_empty());
+    if let Some(second) =
+        headings.iter().filter(|heading| heading.text.trim_end_matches(':').eq_ignore_ascii_case("problem")).nth(1)
+    {
+        let line = 1 + text[..second.range.start].matches('\n').count();
+        return Err(Unreadable::at(line, "a second problem starts here. Give each problem a file of its own"));
+    }
     let start = title_heading.map_or(start, |heading| heading.range.end);
     let sections = sections(text, start, &headings[usize::from(title_heading.is_some())..]);
 
@@ -123,8 +131,9 @@ fn sections(text: &str, start: usize, headings: &[Heading]) -> BTreeMap<Section,
         let is_subheading = level.is_some_and(|level| heading.level > level);
         let (next, next_from) = match section_named(&heading.text) {
             Some(named) if !(is_subheading && section == Section::Resolution) => (named, heading.range.end),
-            // "What to do", after the problem was stated.
-            None if !has_resolution && level.is_some() && !is_subheading => (Section::Resolution, heading.range.start),
+            None if !has_resolution && REMEDY_HEADING.is_match(&heading.text) => {
+                (Section::Resolution, heading.range.start)
+            }
             _ => continue,
         };
         sections.entry(section).or_default().push_str(&text[from..heading.range.start]);
@@ -181,8 +190,12 @@ mod tests {
 
     #[test]
     fn every_heading_is_optional() {
-        check("# Disk full\nDelete x.", &["Disk full", "problem: Delete x.", "resolution: Delete x."]);
+        check("---\nid: a\n---\n# Disk full\nDelete x.", &["Disk full", "problem: Delete x.", "resolution: Delete x."]);
         check("## Problem\nFull.\n## Steps\nDelete x.", &["", "problem: Full.", "resolution: ## Steps\nDelete x."]);
+        check(
+            "## Problem\n[Service]\n## Steps to reproduce\nDelete x.",
+            &["", "problem: [Service]\n## Steps to reproduce\nDelete x."],
+        );
         check("# Disk full\nFull.\n## Fix\nDelete x.", &["Disk full", "problem: Full.", "resolution: Delete x."]);
     }
 

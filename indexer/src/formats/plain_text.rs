@@ -6,7 +6,7 @@ use seenit_kb::{
     thread::{Post, Thread},
 };
 
-use super::{Format, Record, id_from_content, read_one, text_of};
+use super::{Format, Record, id_from_content, markdown, read_one, text_of};
 use crate::dates;
 
 pub const FORMAT: Format = Format {
@@ -17,48 +17,56 @@ pub const FORMAT: Format = Format {
 
 patterns! {
     DATED_HEADER = r"^(\S.{0,60}?)[\s\x{a0}]+(?:—|–|--?|\x{fffd})[\s\x{a0}]+(\S.{7,40})$";
-    BRACKET_HEADER = r"^\[([^\[\]/=:.\d][^\[\]/=:]{0,60})\]:?$";
+    BRACKET_HEADER = r"^\[(\d*[^\[\]/=:.,\d\s-][^\[\]/=:]{0,60})\]:?$";
     SETTING = r"^[\w.-]+ *=";
     /// What a forum's feed calls itself.
     FEED_TITLE = r"^(?:topic|thread|rss\.\S+) (.+) in \S.*$";
+    LINK = r"^(?i:(?:url|link): *)?https?://\S+$";
+    LABEL = r"^[A-Z][\w -]{1,15}: .{1,80}$|^[-=]+$";
+    /// In a spelling that may be ambiguous.
+    SOME_DATE = r"^\d{1,4}[./-]\d{1,2}[./-]\d{1,4},?(?: +\d{1,2}:\d\d.{0,12})?$";
     LIST_TAG = r"^\[[^\]]+\] +";
 }
 
 struct Header {
     line: usize,
+    /// The first line of the post itself.
+    body: usize,
     post: Post,
 }
 
 fn recognises(head: &str) -> bool {
     let lines: Vec<_> = head.lines().collect();
-    // An article may hold such a line too, but not before its text begins.
-    let is_preamble = |header: &Header| lines[..header.line].iter().filter(|line| !line.trim().is_empty()).count() <= 6;
-    let is_article =
-        |header: &Header| head.starts_with("---") || lines[..header.line].iter().any(|line| line.starts_with("## "));
-    headers(&lines).first().is_some_and(|first| is_preamble(first) && !is_article(first))
+    let is_early = |header: &Header| lines[..header.line].iter().filter(|line| !line.trim().is_empty()).count() <= 20;
+    // An article may hold a line in brackets too.
+    headers(&lines)
+        .first()
+        .is_some_and(|first| is_early(first) && (first.post.created.is_some() || !markdown::recognises(head)))
 }
 
 fn parse(text: &str) -> Thread {
+    let text = text.replace('\u{a0}', " ");
     let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
     let mut headers = headers(&lines);
-    let first_line = lines.iter().position(|line| !line.is_empty()).unwrap_or(0);
-    if headers.is_empty() {
-        headers.push(Header { line: first_line, post: Post::default() });
-    }
     let preamble =
-        || lines.iter().take(headers[0].line.max(first_line + usize::from(headers[0].post.author.is_none())));
-    let mut preamble_lines =
-        preamble().map(|line| line.trim().trim_start_matches("# ")).filter(|line| !line.is_empty());
-    let url = preamble()
-        .flat_map(|line| line.split_whitespace())
-        .find(|word| word.starts_with("http://") || word.starts_with("https://"));
-    let title = preamble_lines
-        .find(|line| url.is_none_or(|url| !line.ends_with(url)))
-        .map_or("", |line| FEED_TITLE.captures(line).and_then(|feed| feed.get(1)).map_or(line, |title| title.as_str()));
+        lines[..headers.first().map_or(lines.len(), |first| first.line)].iter().map(|line| line.trim()).enumerate();
+    let (links, written): (Vec<_>, Vec<_>) =
+        preamble.filter(|(_, line)| !line.is_empty()).partition(|(_, line)| LINK.is_match(line));
+    let url = links.first().and_then(|(_, line)| line.split_whitespace().next_back()).filter(|_| !headers.is_empty());
+    let title = written.first().map_or("", |&(_, line)| {
+        FEED_TITLE.captures(line).and_then(|feed| feed.get(1)).map_or(line, |title| title.as_str())
+    });
+    let title = title.trim_start_matches("# ");
+    // A question may stand under the title with no header of its own. A label, such as "Forum: Clusters", is none.
+    let question =
+        written.iter().skip(1).find(|(_, line)| *line != title && !FEED_TITLE.is_match(line) && !LABEL.is_match(line));
+    if let Some(start) = question.map(|(at, _)| *at).or(headers.is_empty().then_some(0)) {
+        headers.insert(0, Header { line: start, body: start, post: Post::default() });
+    }
 
     let ends = headers.iter().skip(1).map(|header| header.line).chain([lines.len()]);
     let bodies: Vec<&[&str]> =
-        headers.iter().zip(ends).map(|(h, end)| lines.get(h.line + 1..end).unwrap_or_default()).collect();
+        headers.iter().zip(ends).map(|(h, end)| lines.get(h.body..end).unwrap_or_default()).collect();
     // A feed gives each post a subject: the thread's title, or the start of the post itself.
     let subjects: Vec<&str> = bodies.windows(2).filter_map(|pair| repeated_start(pair[0], pair[1])).collect();
     let is_subject = |line: &str| {
@@ -98,20 +106,23 @@ fn repeated_start<'a>(body: &[&'a str], next: &[&str]) -> Option<&'a str> {
 
 fn headers(lines: &[&str]) -> Vec<Header> {
     let is_blank = |at: usize| lines.get(at).is_none_or(|line| line.trim().is_empty());
+    let fences_close = lines.iter().filter(|line| is_fence(line)).count() % 2 == 0;
     let mut in_fence = false;
     let outside_code = lines.iter().map(|line| line.trim_end()).enumerate().filter(|(_, line)| {
         in_fence ^= is_fence(line);
-        !in_fence
+        !(in_fence && fences_close)
     });
     let candidates: Vec<_> = outside_code.filter(|&(at, _)| at <= 1 || is_blank(at - 1)).collect();
     let header = |line, author: &str, created| Header {
         line,
+        body: line + 1,
         post: Post { author: Some(author.trim().to_owned()), created, ..Post::default() },
     };
 
     let dated = candidates.iter().filter_map(|&(at, line)| {
         let parts = DATED_HEADER.captures(line)?;
-        Some(header(at, &parts[1], Some(dates::parse(&parts[2])?)))
+        let created = dates::parse(&parts[2]);
+        (created.is_some() || SOME_DATE.is_match(&parts[2])).then(|| header(at, &parts[1], created))
     });
     let dated: Vec<_> = dated.collect();
     let bracketed = candidates.iter().filter_map(|&(at, line)| {
@@ -139,7 +150,7 @@ mod tests {
     #[track_caller]
     fn check(text: &str, expected: &[&str]) {
         let thread = read_thread(text);
-        let posts = thread.posts.iter().map(|post| format!("{}: {}", post.author.as_deref().unwrap(), post.body));
+        let posts = thread.posts.iter().map(|post| format!("{}: {}", post.author.as_deref().unwrap_or("?"), post.body));
         assert_eq!([thread.title.clone()].into_iter().chain(posts).collect::<Vec<_>>(), expected);
         assert_eq!(read_thread(&text.replace('\n', "\r\n")), thread);
     }
@@ -159,6 +170,18 @@ mod tests {
              helper — Fri, 01 Mar 2024 10:00:00 GMT\n\nHello,\n\nRaise it.\n\nRe: Job dies\n\n\
              asker — 2024-03-02 08:00\n\nDone.\n\ntopic Job dies in Clusters\n\nJob dies\n\nHello,\n",
             &["Job dies", "asker: It dies.", "helper: Hello,\n\nRaise it.", "asker: Done."],
+        );
+    }
+
+    #[test]
+    fn odd_threads_lose_no_post() {
+        check(
+            "Cannot clone https://example.org/x\n\nIt hangs.\n\n[2fast]\n\nUse ssh.",
+            &["Cannot clone https://example.org/x", "?: It hangs.", "2fast: Use ssh."],
+        );
+        check(
+            "T\n\nasker — 01/02/2024 10:00\n\n```\nx\n\nhelper — 03/02/2024\n\ny",
+            &["T", "asker: ```\nx", "helper: y"],
         );
     }
 

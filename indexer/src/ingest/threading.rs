@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use seenit_kb::{
     audience::SourceName,
     error::Result,
+    log::reads_as_prose,
     store::{Link, Source, Store, ThreadRow},
     thread::{Post, Status, Thread},
 };
@@ -84,8 +85,10 @@ fn links(message: &Message, source: &SourceName) -> Vec<Tie> {
     {
         ties.push(tie("titled", "follows", &stem, &period.to_string()));
         let is_orphan = references.is_empty() && (*prefix == Prefix::Reply || post.body.contains("wrote:"));
+        let looks_back =
+            !references.is_empty() || post.body.lines().any(|line| line.starts_with('>') && reads_as_prose(&line[1..]));
         // Replies to a digest refer to the digest, so on a list a telling subject counts even beside references.
-        if is_orphan || (*prefix == Prefix::List && stem.len() >= 12) {
+        if is_orphan || (*prefix == Prefix::List && looks_back && stem.len() >= 12) {
             ties.extend([period - 1, period].map(|period| tie("follows", "titled", &stem, &period.to_string())));
         }
     }

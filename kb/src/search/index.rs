@@ -14,7 +14,9 @@ use super::{
     tokenizer::LogTokenizer,
 };
 use crate::{
+    base::DATABASE,
     error::{Error, Result},
+    filesystem,
     store::{ChangeNumber, Setting, Store},
 };
 
@@ -131,7 +133,7 @@ impl SearchIndex {
                 if folder.exists() {
                     fs::remove_dir_all(folder).map_err(Error::file(folder))?;
                 }
-                fs::create_dir(folder).map_err(Error::file(folder))?;
+                filesystem::create_like(folder, &folder.with_file_name(DATABASE)).map_err(Error::file(folder))?;
                 Ok(Index::create_in_dir(folder, FIELDS.schema.clone())?)
             }
         }

@@ -41,3 +41,15 @@ fn the_manifest_follows_the_way_of_delivery() {
         "https://bot.example.org/slack/events"
     );
 }
+
+#[test]
+fn a_socket_that_slack_is_about_to_close_is_served_until_then() {
+    let scene = Scene::running(&Slack::Socket);
+    let old = scene.standin.world().socket.clone().unwrap();
+    scene.standin.send(&json!({"type": "disconnect", "reason": "warning"}));
+    scene.wait("a new socket", || scene.standin.world().socket.clone().filter(|new| !new.same_channel(&old)));
+    let new = scene.standin.world().socket.replace(old);
+    assert_holds(scene.ask(scene.draft(PUBLIC, KNOWN_ERROR)), &["module load"]);
+    scene.standin.world().socket = new;
+    assert_holds(scene.ask(scene.draft(PUBLIC, KNOWN_ERROR)), &["module load"]);
+}

@@ -32,6 +32,7 @@ macro_rules! on_every_platform {
 on_every_platform!(
     a_mention_always_gets_a_reply_in_its_thread,
     a_bare_mention_reads_the_thread,
+    a_log_that_comes_second_updates_the_reply,
     commands_and_message_actions_answer_privately,
     attachments_are_read_or_said_to_be_unreadable,
     private_cases_stay_out_of_public_places,
@@ -67,6 +68,15 @@ fn a_bare_mention_reads_the_thread(protocol: &'static dyn Protocol) {
     let opening = scene.say(scene.draft(PUBLIC, "My job dies"));
     scene.say(scene.draft_under(&opening, ASKER, KNOWN_ERROR));
     assert_holds(scene.ask(scene.draft_under(&opening, HELPER, "have we seen this?")), &[FIX]);
+}
+
+fn a_log_that_comes_second_updates_the_reply(protocol: &'static dyn Protocol) {
+    let scene = Scene::running(protocol);
+    let question = scene.draft(PUBLIC, "Nothing launches today");
+    assert_holds(scene.ask(question.clone()), &["Add the error message"]);
+    scene.say(scene.draft_under(&question, ASKER, KNOWN_ERROR));
+    scene.wait("the update", || scene.reply(0).body.to_string().contains(FIX).then_some(()));
+    assert_eq!(scene.replies().len(), 1);
 }
 
 pub fn commands_and_message_actions_answer_privately(protocol: &'static dyn Protocol) {

@@ -7,7 +7,7 @@ use crate::formats::{RECORD_BYTES, Record, Records, Unreadable, numbered_lines, 
 
 patterns! {
     // Archives do not always escape a body line that starts with "From ", so the date is required too.
-    SEPARATOR = r"^From .*[A-Z][a-z]{2},? +[A-Z][a-z]{2} +\d{1,2} +\d{1,2}:\d\d(?::\d\d)?(?: +[\w+-]{3,5})? +\d{4}(?: +[\w+-]{3,5})?\s*$|^From (?:-|MAILER-DAEMON)?\s*$";
+    SEPARATOR = r"^From .*[A-Z][a-z]{2},? +[A-Z][a-z]{2} +\d{1,2} +\d{1,2}:\d\d(?::\d\d)?(?: +[\w+-]{3,5})? +\d{4}(?: +[\w+-]{3,5})?\s*$|^From (?:-|MAILER-DAEMON)?\s*$|^From \S+ +\d{4}-\d\d-\d\d[ T]\d\d:\d\d\S*(?: \S+)?\s*$";
 }
 
 pub fn recognises(head: &str) -> bool {
@@ -21,8 +21,8 @@ pub fn read(input: Input<'_>) -> Records<'_> {
     Box::new(std::iter::from_fn(move || {
         let mut raw = Vec::new();
         let mut first_line = start;
-        // A failed read is reported after the message that it cut short.
-        while let Some((number, line)) = lines.next_if(|(_, line)| line.is_ok() || raw.is_empty()) {
+        while let Some((number, line)) = lines.next() {
+            // The message that a failed read cut short is dropped, or it would replace a whole copy in the base.
             let line = match line {
                 Ok(line) => line,
                 Err(cause) => return Some(Err(Unreadable::at(number, cause))),

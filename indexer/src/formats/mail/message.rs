@@ -1,6 +1,8 @@
 //! One mail message as a post.
 
-use mail_parser::{HeaderValue, MessageParser, MessagePart, MimeHeaders};
+use mail_parser::{
+    Encoding, HeaderValue, MessageParser, MessagePart, MimeHeaders, PartType, decoders::base64::base64_decode,
+};
 use seenit_kb::{LogReader, id::short_id, input::Input, patterns, text::fenced, thread::Post};
 
 use super::subject::{Prefix, Subject};
@@ -8,11 +10,13 @@ use crate::dates;
 
 /// How deep forwarded messages are followed.
 const MOST_NESTING: usize = 3;
+/// Wide enough that no command is wrapped.
+const HTML_COLUMNS: usize = 2000;
 
 patterns! {
     /// Archives write `user at example.org (Real Name)`, and scramble the address further.
     DISGUISED_SENDER = r"^[^()]*(?: at |@|\|)[^()]*\((.+)\)$";
-    SOFT_BREAK = r"(?m)^([^>\n-].*\S) \n([^>\s])";
+    SOFT_BREAK = r"(?m)^([^>\n-].*) \n([^>\s])";
 }
 
 pub struct Message {
@@ -66,15 +70,21 @@ fn sender(mail: &mail_parser::Message<'_>) -> Option<String> {
 
 /// The body, followed by the text of each attachment that has any.
 fn text(mail: &mail_parser::Message<'_>, nesting: usize) -> String {
-    let bodies = (0..mail.text_body_count()).filter_map(|at| {
-        let body = mail.body_text(at)?.replace("\r\n", "\n");
-        let flowed =
-            mail.text_part(at as u32)?.content_type().and_then(|kind| kind.attribute("format")) == Some("flowed");
-        Some(if flowed { unflowed(body) } else { body })
+    let bodies = mail.text_bodies().filter_map(|part| {
+        let attribute = |name| part.content_type().and_then(|kind| kind.attribute(name)).map(str::to_lowercase);
+        let body = part.text_contents()?.replace("\r\n", "\n");
+        Some(match (&part.body, attribute("format").as_deref(), attribute("delsp").as_deref()) {
+            (PartType::Html(_), ..) => {
+                html2text::config::plain_no_decorate().string_from_read(body.as_bytes(), HTML_COLUMNS).unwrap_or(body)
+            }
+            (_, Some("flowed"), Some("yes")) => unflowed(body, "$1$2"),
+            (_, Some("flowed"), _) => unflowed(body, "$1 $2"),
+            _ => body,
+        })
     });
     let attachments = mail.attachments().filter_map(|part| match part.message() {
         Some(forwarded) => Some(text(forwarded, nesting.checked_sub(1)?)),
-        None => attachment(part),
+        None => attachment(mail, part),
     });
     let parts: Vec<_> =
         bodies.chain(attachments).map(|part| part.trim_end().trim_start_matches('\n').to_owned()).collect();
@@ -82,17 +92,22 @@ fn text(mail: &mail_parser::Message<'_>, nesting: usize) -> String {
 }
 
 /// Joins the lines that `format=flowed` broke. Matches cannot overlap, so each pass joins every other one.
-fn unflowed(body: String) -> String {
-    (0..4).fold(body, |body, _| SOFT_BREAK.replace_all(&body, "$1 $2").into_owned())
+fn unflowed(body: String, joint: &str) -> String {
+    (0..4).fold(body, |body, _| SOFT_BREAK.replace_all(&body, joint).into_owned())
 }
 
-fn attachment(part: &MessagePart<'_>) -> Option<String> {
+fn attachment(mail: &mail_parser::Message<'_>, part: &MessagePart<'_>) -> Option<String> {
     const NOT_CONTENT: [&str; 8] = ["signature", "vcard", "calendar", "html", "xml", "keys", "rtf", "postscript"];
     let subtype = part.content_type().and_then(|kind| kind.subtype()).unwrap_or_default().to_lowercase();
     if NOT_CONTENT.iter().any(|kind| subtype.contains(kind)) {
         return None;
     }
-    let excerpt = LogReader::default().read(Input::open(part.contents()).ok()?).ok()?.text;
+    // The parser takes text without a charset for UTF-8, and so loses a log that PowerShell saved.
+    let encoded = mail.raw_message().get(part.raw_body_offset() as usize..part.raw_end_offset() as usize);
+    let undeclared =
+        part.encoding == Encoding::Base64 && part.content_type().is_none_or(|kind| !kind.has_attribute("charset"));
+    let bytes = encoded.filter(|_| undeclared).and_then(base64_decode);
+    let excerpt = LogReader::default().read(Input::open(bytes.as_deref().unwrap_or(part.contents())).ok()?).ok()?.text;
     let name = part.attachment_name().unwrap_or("without a name");
     (!excerpt.trim().is_empty()).then(|| format!("Attachment {name}:\n{}", fenced(&excerpt)))
 }
@@ -103,9 +118,19 @@ fn text_attachments_are_read_and_pictures_are_not() {
                Content-Type: multipart/mixed; boundary=b\n\n\
                --b\nContent-Type: text/plain; charset=iso-8859-1; format=flowed\nContent-Transfer-Encoding: quoted-printable\n\n\
                gr=F6=DFer=20\nals\n\
-               --b\nContent-Type: application/octet-stream; name=job.out\nContent-Transfer-Encoding: base64\n\nS2lsbGVkCg==\n\
+               --b\nContent-Disposition: attachment\nContent-Type: text/plain; name=job.out\nContent-Transfer-Encoding: base64\n\n//5LAGkAbABsAGUAZAAKAA==\n\
                --b\nContent-Type: image/png; name=a.png\nContent-Transfer-Encoding: base64\n\niVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAY=\n--b--\n";
     let Message { post, references, .. } = Message::parse(raw.as_bytes()).unwrap();
     assert_eq!(post.body, "größer als\n\nAttachment job.out:\n```\nKilled\n```");
     assert_eq!((post.reply_to.as_deref(), references.len()), (Some("2@x"), 2));
+}
+
+#[test]
+fn the_lines_of_html_mail_survive() {
+    let raw = "From: a@example.org\nContent-Type: text/html\n\n<div>module purge</div><div>module load a_b</div><blockquote>old</blockquote>";
+    let body = Message::parse(raw.as_bytes()).unwrap().post.body;
+    assert_eq!(
+        body.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>(),
+        ["module purge", "module load a_b", "> old"]
+    );
 }

@@ -5,7 +5,7 @@ use seenit_kb::{patterns, text::one_line};
 patterns! {
     REPLY_PREFIX = r"^(?i-u:re|aw|sv|antw|rv|res|fwd?|wg|tr)(?:\[\d+\])? ?: *";
     // A ticket's number is no such tag: it tells two tickets with one subject apart.
-    TAG = r"^\[[^\]#]{1,40}\] *";
+    TAG = r"^\[(?:[^\]#\d]|\d[^\]#\d]){1,40}\d?\] *";
     SOLVED = r"\b(?i-u:solved|resolved|fixed|solution|update)\b";
 }
 
@@ -38,14 +38,14 @@ impl Subject {
     }
 }
 
-/// What the subjects of one conversation share, though mail programs cut and re-space them and people mark them.
+/// What the subjects of one conversation share, though mail programs re-space them and people mark them.
 pub fn subject_stem(title: &str) -> String {
     SOLVED
         .replace_all(title, "")
         .chars()
         .filter(|c| c.is_alphanumeric())
         .flat_map(char::to_lowercase)
-        .take(40)
+        .take(120)
         .collect()
 }
 
@@ -53,5 +53,6 @@ pub fn subject_stem(title: &str) -> String {
 fn replies_share_the_stem_and_keep_a_solved_mark() {
     let reply = Subject::parse("[hpc] AW: [SOLVED] Re: Job\n\thangs");
     assert_eq!((reply.title.as_str(), reply.prefix), ("[SOLVED] Job hangs", Prefix::Reply));
+    assert_eq!(Subject::parse("[Ticket 101] Job hangs").title, "[Ticket 101] Job hangs");
     assert_eq!(subject_stem(&reply.title), subject_stem(&Subject::parse("[hpc] job hangs").title));
 }
