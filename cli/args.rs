@@ -177,6 +177,9 @@ pub struct Signatures {
 pub struct Show {
     /// A case's id, as `ask` prints it
     pub case: String,
+    /// Also lay out the thread, with what each post does
+    #[arg(long, conflicts_with = "json")]
+    pub explain: bool,
     #[command(flatten)]
     pub output: Output,
 }

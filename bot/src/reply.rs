@@ -100,11 +100,20 @@ impl Card {
         Self {
             title: format!("{number}. {}", line(&case.title, TITLE_CHARS)),
             url: case.url.as_deref().and_then(|url| Url::parse(url).ok()).filter(is_web_link).map(Into::into),
-            standing: case.standing(),
+            // Above the quote, so that no platform's limit can cut it off.
+            standing: [case.standing()]
+                .into_iter()
+                .chain(case.warning().map(|warning| format!("⚠ Careful: {warning}")))
+                .collect::<Vec<_>>()
+                .join("\n"),
             solved: case.outcome.is_solved(),
             label: line(&label, LINE_CHARS),
             quote,
-            facts: evidence.into_iter().chain(matched).collect(),
+            facts: evidence
+                .into_iter()
+                .chain(case.fixed_in.clone().map(|version| ("Fixed in", Stretch::Prose(version))))
+                .chain(matched)
+                .collect(),
             footer: format!(
                 "{} · {:.0}% sure · case {}",
                 line(&found.because.join("; "), LINE_CHARS),

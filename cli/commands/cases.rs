@@ -19,8 +19,14 @@ pub fn show(site: &Site, arguments: &Show) -> anyhow::Result<Status> {
     if arguments.output.json {
         render::json(&case)?;
     } else {
-        let votes = library.base.map(|base| base.store.votes(&case.id)).transpose()?.unwrap_or_default();
-        render::case::page(&case, votes).print()?;
+        let votes = library.base.as_ref().map(|base| base.store.votes(&case.id)).transpose()?.unwrap_or_default();
+        let mut page = render::case::page(&case, votes);
+        for base in library.bases().filter(|_| arguments.explain) {
+            let stored =
+                base.store.thread(&case.source, &case.thread)?.filter(|stored| stored.thread.article.is_none());
+            stored.iter().for_each(|stored| render::case::explanation(&mut page, &case, &stored.thread));
+        }
+        page.print()?;
     }
     Ok(Status::Done)
 }

@@ -34,6 +34,7 @@ pub fn page(answer: &Answer, answering: &Answering) -> Page {
 fn body(page: &mut Page, found: &Match, fix_lines: usize) {
     let case = &found.case;
     case::standing(page, INDENT, case);
+    case::notices(page, INDENT, case);
     let mut is_whole = true;
     if let Some(fix) = &case.fix {
         page.text(INDENT, Style::Faint, &format!("{}:", fix.introduced(case.outcome.fix_label())));

@@ -1,8 +1,10 @@
 //! One case, and the parts of it that an answer shows too.
 
+use seenit_indexer::distill;
 use seenit_kb::{
     case::{Case, Quote},
     store::Votes,
+    thread::Thread,
 };
 
 use super::{Page, Style, reading};
@@ -11,6 +13,7 @@ pub fn page(case: &Case, votes: Votes) -> Page {
     let mut page = Page::new();
     page.text(0, Style::Strong, &case.title);
     standing(&mut page, 0, case);
+    notices(&mut page, 0, case);
     page.field(0, "Case", Style::Plain, &format!("{} (thread {})", case.id, case.thread));
     case.url.iter().for_each(|url| page.field(0, "Link", Style::Plain, url));
     if votes != Votes::default() {
@@ -37,4 +40,36 @@ pub fn page(case: &Case, votes: Votes) -> Page {
 /// The outcome, the date and the source.
 pub fn standing(page: &mut Page, indent: usize, case: &Case) {
     page.text(indent, if case.outcome.is_solved() { Style::Good } else { Style::Caution }, &case.standing());
+}
+
+pub fn notices(page: &mut Page, indent: usize, case: &Case) {
+    case.warning().iter().for_each(|warning| page.field(indent, "Careful", Style::Caution, warning));
+    case.fixed_in.iter().for_each(|version| page.field(indent, "Fixed in", Style::Plain, version));
+}
+
+/// The thread, post by post, with what each does and what the case takes from it.
+pub fn explanation(page: &mut Page, case: &Case, thread: &Thread) {
+    for reading in distill::explain(thread) {
+        let at = reading.position;
+        let is_from_here = |quotes: &[Quote]| quotes.iter().any(|quote| quote.post == at);
+        let uses = [
+            (case.problem.post == at, "the problem"),
+            (is_from_here(case.fix.as_slice()), "the fix"),
+            (is_from_here(case.evidence.as_slice()), "the confirmation"),
+            (is_from_here(&case.tried), "tried"),
+            (is_from_here(&case.asked), "asked"),
+            (!case.posts.contains(&at), "another case"),
+        ];
+        let uses: Vec<_> = uses.into_iter().filter_map(|(holds, name)| holds.then_some(name)).collect();
+        let roles: Vec<_> = reading.roles.iter().map(ToString::to_string).collect();
+        let author = thread.posts.get(at).and_then(|post| post.author.as_deref()).unwrap_or("unknown");
+        page.gap();
+        page.text(0, Style::Strong, &format!("Post {at}, by {author}: {}", roles.join(", ")));
+        if !uses.is_empty() {
+            page.text(2, Style::Good, &format!("[{}]", uses.join(", ")));
+        }
+        if !page.quote(2, &reading.own_words, 6) {
+            page.text(2, Style::Faint, "[…]");
+        }
+    }
 }

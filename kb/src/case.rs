@@ -27,6 +27,12 @@ pub struct Case {
     /// The sentence that confirms the fix.
     pub evidence: Option<Quote>,
     pub cause: Option<Quote>,
+    /// The version that the thread says has the fix.
+    #[serde(default)]
+    pub fixed_in: Option<String>,
+    /// What to know before following the fix.
+    #[serde(default)]
+    pub cautions: Vec<Caution>,
     /// Advice that did not help.
     pub tried: Vec<Quote>,
     /// What helpers asked for.
@@ -49,6 +55,14 @@ pub enum Outcome {
     Unresolved,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Caution {
+    NeedsRoot,
+    /// It deletes data, or turns off a protection.
+    Destructive,
+}
+
 /// A person's words, and where they stand in the thread.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Quote {
@@ -64,6 +78,15 @@ impl Case {
     /// "confirmed: the asker says that it worked · 2024-03-01 · forum".
     pub fn standing(&self) -> String {
         format!("{}: {}{} · {}", self.outcome, self.outcome.meaning(), dated(" · ", self.created), self.source)
+    }
+
+    /// The cautions in words. Whatever shows the fix shows this.
+    pub fn warning(&self) -> Option<String> {
+        let words = self.cautions.iter().map(|caution| match caution {
+            Caution::NeedsRoot => "needs root",
+            Caution::Destructive => "deletes data or turns off a protection",
+        });
+        (!self.cautions.is_empty()).then(|| format!("this {}", words.collect::<Vec<_>>().join(", and ")))
     }
 
     /// The confirmation, unless the quoted fix holds it already.

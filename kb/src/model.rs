@@ -18,7 +18,7 @@ impl<F> Default for Features<F> {
     }
 }
 
-impl<F: Copy + PartialEq + Serialize> Features<F> {
+impl<F: PartialEq + Serialize> Features<F> {
     pub fn set(&mut self, feature: F, value: f32) {
         if value != 0.0 && value.is_finite() {
             self.0.push((feature, value));
@@ -36,13 +36,17 @@ impl<F: Copy + PartialEq + Serialize> Features<F> {
     /// The features under the names that data files use.
     pub fn named(&self) -> BTreeMap<String, f32> {
         let name = |feature| serde_json::to_value(feature).ok()?.as_str().map(str::to_owned);
-        self.0.iter().filter_map(|&(feature, value)| Some((name(feature)?, value))).collect()
+        self.0.iter().filter_map(|(feature, value)| Some((name(feature)?, *value))).collect()
     }
 }
 
 impl<F: Ord> Weights<F> {
     pub fn score(&self, features: &Features<F>) -> f32 {
         features.0.iter().filter_map(|(feature, value)| Some(self.0.get(feature)? * value)).sum()
+    }
+
+    pub fn knows(&self, feature: &F) -> bool {
+        self.0.contains_key(feature)
     }
 
     pub fn probability(&self, features: &Features<F>) -> f32 {

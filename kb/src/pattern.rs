@@ -27,6 +27,16 @@ macro_rules! patterns {
 ///
 /// The Unicode forms take milliseconds each to compile, and a Unicode `\b` turns off the fast matcher.
 pub fn built_in(source: &str) -> Regex {
+    Regex::new(&with_ascii_classes(source)).expect("built-in patterns are compiled by tests")
+}
+
+/// Compiles our own patterns so that one pass over a text tells which of them match.
+pub fn built_in_set(sources: &[String]) -> regex::RegexSet {
+    let mut builder = regex::RegexSetBuilder::new(sources.iter().map(|source| with_ascii_classes(source)));
+    builder.dfa_size_limit(16 << 20).build().expect("built-in patterns are compiled by tests")
+}
+
+fn with_ascii_classes(source: &str) -> String {
     let mut ascii = String::with_capacity(source.len() * 2);
     let mut chars = source.chars();
     while let Some(c) = chars.next() {
@@ -44,7 +54,7 @@ pub fn built_in(source: &str) -> Regex {
             escaped => ascii.extend(std::iter::once('\\').chain(escaped)),
         }
     }
-    Regex::new(&ascii).expect("built-in patterns are compiled by tests")
+    ascii
 }
 
 /// One pattern that matches wherever any of `sources` does.

@@ -10,6 +10,8 @@ use clap::Parser;
 enum Command {
     /// Fit the weights that order a log's signatures
     FitLines(fit::lines::Arguments),
+    /// Fit the weights that find a thread's confirmation and its fix
+    FitThreads(fit::threads::Arguments),
     /// Time `seenit signatures` beside ripgrep, and measure its memory on extreme logs
     BenchLogs(bench::logs::Arguments),
 }
@@ -17,6 +19,7 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::FitLines(arguments) => fit::lines::run(&arguments),
+        Command::FitThreads(arguments) => fit::threads::run(&arguments),
         Command::BenchLogs(arguments) => bench::logs::run(&arguments),
     }
 }

@@ -2,29 +2,60 @@
 
 use std::sync::LazyLock;
 
+use regex::RegexSet;
 use seenit_kb::{
-    pattern::{Regex, built_in, data_file},
+    pattern::{built_in_set, data_file},
+    patterns,
     text::head,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 const RULE_FILE: &str = include_str!("../../data/acts.toml");
 const SENTENCE_BYTES: usize = 600;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+patterns! {
+    CLAUSE = r" (?:but|however|although|though|because|except|which|and (?:now|it|i|then|the|everything)|, (?:i|it|so|now|the|that|this|thanks?)) ";
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Act {
-    /// Says that it works now.
+    /// Says outright that it works now.
     Succeeds,
-    /// Says that it still does not.
+    /// Says that something works or is gone, which may or may not be the problem.
+    Works,
+    /// Says that somebody's advice was right.
+    Credits,
+    /// Says that the writer found the answer.
+    Finds,
+    /// Says that it still does not work.
     Fails,
     Thanks,
+    /// "I'll try that."
+    Defers,
+    /// "I see", "that makes sense".
+    Understands,
+    Asks,
     /// Asks for information or a diagnostic step.
     Requests,
     Advises,
+    /// Points to documentation, an example or another thread.
+    Refers,
     /// Tells what the writer did about it.
     TellsMethod,
     StatesCause,
+    /// Says that the software was changed.
+    AnnouncesFix,
+    GetsAround,
+    RaisesAnother,
+    /// "I have the same problem."
+    Joins,
+    /// Closes or passes on without a remedy.
+    Dismisses,
+    /// Closes because the asker went silent.
+    GivesUp,
+    Doubts,
+    Contrasts,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,29 +81,48 @@ struct Rule {
     counterexamples: Vec<String>,
 }
 
-struct Cue {
-    act: Act,
-    pattern: Regex,
-    unless: Option<Regex>,
+struct Cues {
+    patterns: RegexSet,
+    /// Each act with the positions of its pattern and of what cancels it.
+    rules: Vec<(Act, usize, Option<usize>)>,
 }
 
-static CUES: LazyLock<Vec<Cue>> = LazyLock::new(|| {
-    let whole_words = |patterns: &[String]| built_in(&format!(r"(?:^| )(?:{})(?: |$)", patterns.join("|")));
-    let compile = |rule: Rule| Cue {
-        act: rule.act,
-        pattern: whole_words(&rule.patterns),
-        unless: (!rule.unless.is_empty()).then(|| whole_words(&rule.unless)),
+static CUES: LazyLock<Cues> = LazyLock::new(|| {
+    let mut sources = Vec::new();
+    let mut add = |patterns: &[String]| {
+        sources.push(format!(r"(?:^| )(?:{})(?: |$)", patterns.join("|")));
+        sources.len() - 1
     };
-    data_file::<RuleFile>(RULE_FILE).cue.into_iter().map(compile).collect()
+    let rules = data_file::<RuleFile>(RULE_FILE).cue.into_iter();
+    let rules = rules
+        .map(|rule| (rule.act, add(&rule.patterns), (!rule.unless.is_empty()).then(|| add(&rule.unless))))
+        .collect();
+    Cues { patterns: built_in_set(&sources), rules }
 });
 
 impl Acts {
+    /// Each clause is read alone, so that the "not" in "it works, but I do not know why" cancels nothing.
     pub fn of(sentence: &str) -> Self {
         let words = normal_form(head(sentence, SENTENCE_BYTES));
-        let holds = |cue: &&Cue| {
-            cue.pattern.is_match(&words) && !cue.unless.as_ref().is_some_and(|unless| unless.is_match(&words))
+        let starts: Vec<_> = [0]
+            .into_iter()
+            .chain(CLAUSE.find_iter(&words).map(|joint| joint.start() + 1))
+            .chain([words.len() + 1])
+            .collect();
+        let of_clause = |bounds: &[usize]| {
+            let matched = CUES.patterns.matches(&words[bounds[0]..bounds[1] - 1]);
+            let holding = CUES.rules.iter().filter(|(_, pattern, unless)| {
+                matched.matched(*pattern) && !unless.is_some_and(|unless| matched.matched(unless))
+            });
+            holding.map(|(act, ..)| Self(1 << *act as u32)).collect::<Self>()
         };
-        CUES.iter().filter(holds).map(|cue| Self(1 << cue.act as u32)).collect()
+        starts.windows(2).map(of_clause).collect()
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Act> {
+        let mut acts: Vec<_> = CUES.rules.iter().map(|(act, ..)| *act).filter(|&act| self.has(act)).collect();
+        acts.dedup();
+        acts.into_iter()
     }
 
     pub fn has(self, act: Act) -> bool {

@@ -45,6 +45,7 @@ pub(super) fn account(thread: &Thread, article: &Article) -> Account {
         fix,
         evidence: None,
         cause: section(Section::Cause),
+        fixed_in: None,
         tried: Vec::new(),
         asked: Vec::new(),
     }

@@ -2,18 +2,25 @@
 
 mod acts;
 mod article;
+mod cautions;
+mod confirmation;
 mod conversation;
 mod own_words;
 mod passage;
 mod pieces;
+mod problems;
+mod remedy;
 mod resolution;
+mod roles;
 #[cfg(test)]
 mod tests;
+pub mod training;
 
 use std::ops::Range;
 
 pub use article::Section;
 pub use pieces::{Stretch, stretches};
+pub use roles::{PostReading, Role, explain};
 use seenit_kb::{
     LogReader,
     audience::SourceName,
@@ -27,7 +34,7 @@ use seenit_kb::{
 use self::conversation::Conversation;
 
 /// Raise this with any change to how cases are made, so that stored threads are distilled again.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const QUOTE_BYTES: usize = 16 * 1024;
 const MOST_SIGNATURES: usize = 8;
 
@@ -46,6 +53,7 @@ struct Account {
     fix: Option<Passage>,
     evidence: Option<Passage>,
     cause: Option<Passage>,
+    fixed_in: Option<String>,
     tried: Vec<Passage>,
     asked: Vec<Passage>,
 }
@@ -77,7 +85,13 @@ impl Distiller {
         let accounts = match &thread.article {
             _ if thread.posts.is_empty() => Vec::new(),
             Some(article) => vec![article::account(thread, article)],
-            None => Conversation::new(thread).accounts(),
+            None => {
+                let conversation = Conversation::new(thread);
+                problems::split(&conversation, &self.reader)
+                    .iter()
+                    .map(|problem| resolution::account(thread, problem))
+                    .collect()
+            }
         };
         accounts.into_iter().map(|account| self.case(source, thread, account)).collect()
     }
@@ -94,7 +108,12 @@ impl Distiller {
         reading.signatures.truncate(MOST_SIGNATURES);
         let problem = quote(account.problem);
         let stand_in = || reading.signatures.first().map_or(head(&problem.text, 400), |first| &first.example);
-        let title = one_line(Some(thread.title.trim()).filter(|title| !title.is_empty()).unwrap_or_else(stand_in));
+        // A thread's title is about its first problem.
+        let title = match (thread.title.trim(), account.posts.start) {
+            ("", _) => one_line(stand_in()),
+            (title, 0) => one_line(title),
+            (title, _) => one_line(&format!("{} (later in: {title})", shorten(stand_in(), 90))),
+        };
         Case {
             id: CaseId::new(source.as_str(), &thread.id, &problem.post_id),
             source: source.clone(),
@@ -104,6 +123,8 @@ impl Distiller {
             created: problem.created.or(thread.created),
             outcome: account.outcome,
             problem,
+            cautions: account.fix.as_ref().map(|fix| cautions::of(&fix.text)).unwrap_or_default(),
+            fixed_in: account.fixed_in,
             fix: account.fix.map(quote),
             evidence: account.evidence.map(quote),
             cause: account.cause.map(quote),

@@ -1,7 +1,11 @@
 //! A post without what it quotes, its greeting, its signature and what the list added.
 
 use foldhash::HashSet;
-use seenit_kb::{log::reads_as_prose, patterns, text::is_fence};
+use seenit_kb::{
+    log::reads_as_prose,
+    patterns,
+    text::{head, is_fence},
+};
 
 /// How many short lines a signature may have.
 const SIGNATURE_LINES: usize = 12;
@@ -16,13 +20,13 @@ patterns! {
     FOOTER = r"^-- ?$|^(?i:this (?:e-?mail|message|communication)\b.*\b(?:confidential|intended|privileged)|confidentiality notice|disclaimer:|the information (?:contained )?in this|you received this message because|to unsubscribe|view this message in context)";
     GREETING = r"^(?:(?i-u:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening))\b[^.,:!?]{0,40}[.,:!]*|@?[A-Z][\w.-]+(?: [A-Z][\w.-]+)?,)$";
     SIGN_OFF = r"^(?i-u:(?:(?:with )?(?:best|kind|kindest|warm|many) )?(?:regards|wishes)|sincerely(?: yours)?|yours(?: truly| sincerely)?|cheers|best|all the best|hth|(?:many )?thanks(?: again| in advance| and regards)?|thank you(?: in advance)?|thx|br)(?:[,.!]*|, +[A-Z]\w+)$";
+    AUTOMATIC = r"(?i:\b(?:i am|i'm|i will be) (?:currently )?(?:out of (?:the )?office|away from (?:the|my) office|on (?:annual |parental )?leave)|^\W*(?:automatic reply|auto-?reply)|this (?:is an? auto(?:matic|mated|-generated)|message has been automatically generated))";
     POSTSCRIPT = r"^(?i-u:p\.? ?s\b|edit\b|update\b|attachment )|^```";
 }
 
 pub struct OwnWords {
     pub text: String,
     /// What it quotes of other posts.
-    #[expect(dead_code)]
     pub quoted: String,
 }
 
@@ -86,6 +90,7 @@ impl OwnWords {
             }
             at += length;
         }
+        own.drain(..if AUTOMATIC.is_match(head(body, 400)) { own.len() } else { 0 });
         drop_courtesies(&mut own);
         own.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
         Self { text: own.join("\n").trim_matches('\n').to_owned(), quoted: quoted.join("\n") }

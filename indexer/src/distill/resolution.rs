@@ -1,47 +1,179 @@
-//! Decides whether a problem was solved, and by which post.
+//! Puts together what became of one problem.
 
-use seenit_kb::{case::Outcome, thread::Thread};
+use seenit_kb::{
+    case::Outcome,
+    patterns,
+    thread::{Status, Thread},
+};
 
-use super::{Account, acts::Act, conversation::Turn, passage};
+use super::{
+    Account, Passage,
+    acts::Act,
+    confirmation,
+    conversation::{Problem, Turn},
+    passage, remedy,
+};
 
-pub(super) fn account(thread: &Thread, turns: &[Turn<'_>]) -> Account {
-    let replies = &turns[1..];
-    let advises = |turn: &&Turn<'_>| !turn.by_asker && turn.acts.has(Act::Advises);
-    let confirms = |turn: &&Turn<'_>| turn.by_asker && turn.acts.has(Act::Succeeds) && !turn.acts.has(Act::Fails);
-    let confirmation = replies.iter().find(confirms);
-    let confirmed = confirmation.and_then(|confirmation| {
-        let advice = turns[..confirmation.position].iter().rfind(advises);
-        let own_way = Some(confirmation).filter(|turn| turn.acts.any(&[Act::TellsMethod, Act::StatesCause]));
-        if confirmation.acts.has(Act::Thanks) { advice.or(own_way) } else { own_way.or(advice) }
-    });
-    let failed = |advice: &&Turn<'_>| {
-        turns[advice.position..].iter().find(|turn| turn.by_asker).is_some_and(|t| t.acts.has(Act::Fails))
+/// How sure we must be of a confirmation. Where it is in doubt, the outcome is `suggested`.
+const SURELY_CONFIRMED: f32 = 0.55;
+/// A fix that is less likely than this to be the one that was meant is not called confirmed.
+const SURELY_THE_FIX: f32 = 0.35;
+const MOST_QUOTES: usize = 6;
+const SUCCESS: [Act; 4] = [Act::Succeeds, Act::Works, Act::Finds, Act::Credits];
+
+patterns! {
+    SOLVED_TITLE = r"(?i:[\[(] ?(?:solved|resolved|fixed) ?[\])]|^(?:solved|resolved)\b|[-:] ?solved\W*$)";
+    FIXED_IN = r"(?i:\b(?:fixed|resolved|corrected|addressed|fix (?:is|will be))\b[^.\n?]{0,40}?\b(?:in|since|as of|with) (?:the )?(?:[a-z][\w-]* ){0,2}?v?(\d+(?:\.\d+)+\w*))";
+}
+
+/// The turn that holds the remedy, and the one that confirms it.
+struct Resolution {
+    outcome: Outcome,
+    fix: Option<usize>,
+    confirmation: Option<usize>,
+}
+
+pub(super) fn account(thread: &Thread, problem: &Problem<'_>) -> Account {
+    let (problem, turns) = (*problem, problem.turns);
+    let Resolution { outcome, fix, confirmation } = resolve(thread, problem);
+    let (report, is_first) = (&turns[0], turns[0].position == 0);
+    let (fix_turn, confirming) = (fix.map(|at| &turns[at]), confirmation.map(|at| &turns[at]));
+    let until = fix.into_iter().chain(confirmation).min().filter(|_| outcome.is_solved()).unwrap_or(turns.len());
+    let describing = turns[..until].iter().filter(|turn| problem.is_askers(turn)).map(|turn| turn.words.text.as_str());
+    let helpers = || problem.replies().filter(|(_, turn)| !problem.is_askers(turn));
+    let was_tried = |&(at, turn): &(usize, &Turn<'_>)| {
+        let response = problem.response_to(at).filter(|(at, _)| Some(*at) != confirmation);
+        let went_on = |response: &Turn<'_>| outcome.is_solved() && at < until && turn.echoes_in(response) > 0;
+        Some(at) != fix && response.is_some_and(|(_, response)| response.acts.has(Act::Fails) || went_on(response))
     };
-    let (fix, outcome) = (replies.iter().find(|turn| turn.post.accepted).map(|turn| (turn, Outcome::Accepted)))
-        .or(confirmed.map(|turn| (turn, Outcome::Confirmed)))
-        .or(replies.iter().filter(advises).find(|turn| !failed(turn)).map(|turn| (turn, Outcome::Suggested)))
-        .unzip();
-    let by_asker = turns[..fix.map_or(turns.len(), |fix| fix.position)].iter().filter(|turn| turn.by_asker);
-    let symptoms: Vec<_> =
-        [thread.title.as_str()].into_iter().chain(by_asker.map(|turn| turn.words.text.as_str())).collect();
-    let is_fix = |turn: &Turn<'_>| fix.is_some_and(|fix| fix.position == turn.position);
+    let is_stated = |turn: &&Turn<'_>| outcome.is_solved() && turn.acts.has(Act::StatesCause);
     Account {
-        posts: 0..turns.len(),
-        symptoms: symptoms.join("\n\n"),
-        outcome: outcome.unwrap_or(Outcome::Unresolved),
-        problem: turns[0].whole(),
-        fix: fix.map(passage::remedy),
-        evidence: confirmation
-            .filter(|_| outcome.is_some_and(Outcome::is_solved))
-            .and_then(|turn| turn.sentence(Act::Succeeds)),
-        cause: fix.and_then(|turn| turn.sentence(Act::StatesCause)),
-        tried: replies
-            .iter()
-            .filter(advises)
-            .filter(failed)
-            .filter(|turn| !is_fix(turn))
-            .filter_map(|turn| turn.sentence(Act::Advises))
+        posts: report.position..1 + turns.iter().map(|turn| turn.position).max().unwrap_or(0),
+        symptoms: is_first
+            .then_some(thread.title.as_str())
+            .into_iter()
+            .chain(describing)
+            .collect::<Vec<_>>()
+            .join("\n\n"),
+        outcome,
+        problem: Passage { post: report.position, text: report.words.text.clone() },
+        fix: fix_turn.map(|turn| passage::remedy(turn, confirming)),
+        evidence: confirming.and_then(|turn| turn.sentence(&SUCCESS)),
+        cause: confirming
+            .into_iter()
+            .chain(fix_turn)
+            .find(is_stated)
+            .and_then(|turn| turn.sentence(&[Act::StatesCause])),
+        fixed_in: problem
+            .replies()
+            .filter(|(_, turn)| turn.acts.has(Act::AnnouncesFix))
+            .find_map(|(_, turn)| Some(FIXED_IN.captures(&turn.words.text)?[1].to_owned())),
+        tried: helpers()
+            .filter(was_tried)
+            .flat_map(|(_, turn)| passage::each(turn, Act::Advises).into_iter().take(2))
+            .take(MOST_QUOTES)
             .collect(),
-        asked: replies.iter().filter(|turn| !turn.by_asker).filter_map(|turn| turn.sentence(Act::Requests)).collect(),
+        asked: helpers()
+            .flat_map(|(_, turn)| passage::each(turn, Act::Requests).into_iter().take(2))
+            .take(MOST_QUOTES)
+            .collect(),
     }
+}
+
+fn resolve(thread: &Thread, problem: Problem<'_>) -> Resolution {
+    let turns = problem.turns;
+    let confirms = confirmation::probabilities(problem);
+    let spoken = (0..turns.len()).filter(|&at| turns[at].acts.any(&SUCCESS));
+    let confirmation = spoken
+        .max_by(|&a, &b| confirms[a].total_cmp(&confirms[b]))
+        .filter(|_| confirms.iter().sum::<f32>() >= SURELY_CONFIRMED);
+    if let Some((at, _)) = problem.replies().find(|(_, turn)| turn.post.accepted && !is_empty_mark(problem, turn)) {
+        return Resolution {
+            outcome: Outcome::Accepted,
+            fix: Some(at),
+            confirmation: confirmation.filter(|&confirmation| confirmation >= at),
+        };
+    }
+    let ranked = remedy::ranked(problem, &confirms);
+    let likeliest = |allowed: &dyn Fn(usize) -> bool| ranked.iter().copied().find(|(at, _)| allowed(*at));
+    if let Some(confirmation) = confirmation {
+        let confirming = &turns[confirmation];
+        // "Never mind, I fixed it" confirms nobody's advice.
+        let keeps_it_private = confirming.acts.has(Act::Finds) && !confirming.acts.any(&[Act::Credits, Act::Thanks]);
+        let can_be_meant = |at: usize| match problem.is_askers(&turns[at]) {
+            true => passage::has_substance(&turns[at]) && (at == confirmation || turns[at].acts.any(&SUCCESS)),
+            false => {
+                at < confirmation
+                    && !keeps_it_private
+                    && !turns[at].acts.has(Act::Joins)
+                    && (offers_something(&turns[at])
+                        || turns[at].echoes_in(confirming) > 0
+                        || confirming.acts.has(Act::Credits))
+            }
+        };
+        let eligible: f32 = ranked.iter().filter(|(at, _)| can_be_meant(*at)).map(|(_, probability)| probability).sum();
+        if let Some((fix, _)) =
+            likeliest(&can_be_meant).filter(|(_, probability)| *probability >= SURELY_THE_FIX * eligible)
+        {
+            let outcome = if is_workaround(&turns[fix], confirming) { Outcome::Workaround } else { Outcome::Confirmed };
+            return Resolution { outcome, fix: Some(fix), confirmation: Some(confirmation) };
+        }
+    }
+    let stands = |at: usize| match problem.is_askers(&turns[at]) {
+        true => confirms[at] > 0.25 && passage::has_substance(&turns[at]),
+        false => offers_something(&turns[at]) && !is_refuted(problem, at),
+    };
+    let fix = likeliest(&stands).map(|(at, _)| at);
+    let is_marked = thread.status == Some(Status::Resolved)
+        || SOLVED_TITLE.is_match(&thread.title)
+        || turns.iter().any(|turn| turn.post.accepted);
+    let outcome = match fix {
+        Some(fix) if is_marked && is_vouched_for(thread, problem, fix) => Outcome::Accepted,
+        Some(_) => Outcome::Suggested,
+        None => Outcome::Unresolved,
+    };
+    Resolution { outcome, fix, confirmation: None }
+}
+
+/// People also mark their own "thanks, that worked" as the answer, and a helpdesk its closing note.
+fn is_empty_mark(problem: Problem<'_>, turn: &Turn<'_>) -> bool {
+    !passage::has_substance(turn) && (problem.is_askers(turn) || turn.acts.any(&[Act::Dismisses, Act::Succeeds]))
+}
+
+/// Whether a helper's turn is more than questions, courtesies or "me too".
+fn offers_something(turn: &Turn<'_>) -> bool {
+    let is_remedy = turn.acts.any(&[Act::Advises, Act::AnnouncesFix, Act::StatesCause, Act::GetsAround]);
+    let is_other_business =
+        turn.acts.any(&[Act::Requests, Act::Dismisses, Act::GivesUp]) && !turn.acts.has(Act::Refers);
+    let only_joins = turn.acts.has(Act::Joins) && !turn.acts.any(&[Act::Succeeds, Act::Finds]);
+    !only_joins && (is_remedy || (!is_other_business && passage::has_substance(turn)))
+}
+
+/// Whether the asker's last word on a turn is that it did not help.
+fn is_refuted(problem: Problem<'_>, at: usize) -> bool {
+    let response = problem.response_to(at).map(|(_, response)| response);
+    response.is_some_and(|response| {
+        response.pieces.iter().take(4).any(|(_, acts)| acts.has(Act::Fails)) && !response.acts.any(&SUCCESS)
+    })
+}
+
+/// Whether a thread's mark speaks for this turn. Tickets are also closed because the asker went silent or helped themself.
+fn is_vouched_for(thread: &Thread, problem: Problem<'_>, fix: usize) -> bool {
+    let is_last_problem = problem.turns.iter().any(|turn| turn.position + 1 == thread.posts.len());
+    let (turn, later) = (&problem.turns[fix], &problem.turns[fix + 1..]);
+    let is_remedy = turn.acts.any(&[Act::Advises, Act::TellsMethod, Act::AnnouncesFix]) || turn.has_code();
+    let undoes = |other: &Turn<'_>| {
+        other.acts.has(Act::GivesUp) || (problem.is_askers(other) && other.acts.any(&[Act::Finds, Act::Fails]))
+    };
+    is_last_problem && is_remedy && !turn.acts.has(Act::GivesUp) && !later.iter().any(undoes)
+}
+
+/// The asker calls it one, or says that the original way still fails.
+fn is_workaround(fix: &Turn<'_>, confirming: &Turn<'_>) -> bool {
+    let success = confirming.pieces.iter().position(|(_, acts)| acts.any(&SUCCESS)).unwrap_or(0);
+    let still_fails =
+        confirming.pieces[success..].iter().take(2).any(|(_, acts)| acts.has(Act::Contrasts) && acts.has(Act::Fails));
+    confirming.acts.has(Act::GetsAround)
+        || fix.acts.has(Act::GetsAround)
+        || (still_fails && !confirming.acts.has(Act::RaisesAnother))
 }

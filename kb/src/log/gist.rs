@@ -21,10 +21,10 @@ const MOST_TRIES: usize = 6;
 patterns! {
     TOKEN = r#"<\*>(?:/[\w.+-]*\w)?|[`'"][^\s`'"]+[`'"]|[\w\x{80}-\x{10ffff}](?:[\w.@+/'-]|::|[^\x00-\x7f])*|[:,;.!](?:\s|$)| - |[()\[\]{}=]"#;
     TYPE_NAME = r"^(?:[\w$]+(?:\.|::))*([A-Z]\w*(?:Error|Exception))$";
-    CLAUSE_START = r": +| - |\] |\w:[A-Za-z]";
+    CLAUSE_START = r": +| - |\] |[\w ]:[A-Za-z]";
     DETAIL_START = r", | (?:with|for|in|on|at|to|from|by|after|while|when|during|because) ";
     /// People who retype a message leave out the space.
-    TIGHT_COLON = r"(\w\w):([A-Za-z])";
+    TIGHT_COLON = r"(\w\w|\w ):([A-Za-z])";
     /// One program under several names.
     LAUNCHER = r"^(?:mpirun|mpiexec|orterun|prterun)\b";
     FILE_NAME = r"\w\.[A-Za-z]\w{0,4}$";
@@ -39,6 +39,7 @@ pub struct Gist {
     /// The signal or exit code of a message that says nothing else.
     pub only_code: Option<Code>,
     names: BTreeSet<String>,
+    /// Without the errno values that say little.
     codes: BTreeSet<Code>,
 }
 
@@ -87,6 +88,7 @@ impl Gist {
             let names = names.iter().map(|name| name.trim_start_matches('-').to_lowercase());
             words.chain(names).chain(codes.iter().map(Code::to_string)).collect::<Vec<_>>().join(" ")
         });
+        let codes = codes.into_iter().filter(|code| !matches!(code, Code::Errno(entry) if entry.common)).collect();
         Self { key, substance, only_code, codes, names: names.into_iter().map(str::to_owned).collect() }
     }
 
@@ -107,10 +109,12 @@ impl Gist {
             .collect();
         let mut inner = starts.into_iter().rev().take(MOST_TRIES).chain([0]).map(|start| gist_of(&sentence[start..]));
         let (inner, whole) = inner.find(|(_, gist)| suffices(gist, 2))?;
-        let mut brief = DETAIL_START.find_iter(inner).take(MOST_TRIES).map(|detail| gist_of(&inner[..detail.start()]));
+        let mut brief = DETAIL_START.find_iter(inner).take(MOST_TRIES).map(|detail| {
+            (if detail.as_str() == ", " { 2 } else { STATEMENT_WORDS }, gist_of(&inner[..detail.start()]))
+        });
         let core = brief
-            .find(|(_, gist)| suffices(gist, STATEMENT_WORDS) && gist.codes == whole.codes)
-            .unwrap_or((inner, whole));
+            .find(|(least, (_, gist))| suffices(gist, *least) && gist.codes == whole.codes)
+            .map_or((inner, whole), |(_, core)| core);
         Some(core).filter(|(_, gist)| gist.key != self.key)
     }
 
@@ -156,7 +160,7 @@ fn statement<'a>(clauses: &[Clause<'a>]) -> (Vec<&'a str>, BTreeSet<&'a str>) {
         } else if at == 0 || !clause.is_labelled_value() {
             words.extend(&clause.words);
         }
-        if clause.end == End::Sentence && count_telling(&words) + names.len() >= 2 {
+        if clause.end == End::Sentence && count_telling(&words) + names.len() + usize::from(words.len() > 3) >= 2 {
             break;
         }
     }

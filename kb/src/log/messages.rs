@@ -101,7 +101,10 @@ pub fn whole_message(findings: &Findings<'_>, at: usize) -> (usize, usize, Strin
     let mut end = at + 1;
     while end < start + MOST_LINES && !findings.is_taken(end) {
         let (last, next) = (&lines[end - 1], &lines[end]);
-        let announced = last.text.ends_with(':') && end - at <= 2 && !Shape::Heading.fits(lines[at].text);
+        // C++ gives an uncaught exception's type on one line and its message on the next.
+        let announced = (last.text.ends_with(':') || next.text.starts_with("what():"))
+            && end - at <= 2
+            && !Shape::Heading.fits(lines[at].text);
         let is_sequel =
             next.origin == last.origin && next.text.contains(char::is_alphabetic) && next.voice != Voice::Person;
         if !(is_wrapped(last, next) || (announced && is_sequel && !stands_alone(next.text))) {

@@ -36,7 +36,7 @@ pub use vocabulary::is_filler;
 use self::{clean::Cleaned, finding::Findings, sieve::Excerpt, site::Site};
 
 /// Raise this with any change to what is read, so that stored cases are read again.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Finds the lines that matter in a log and gives each error a signature.
 #[derive(Default)]
@@ -72,13 +72,18 @@ impl LogReader {
     /// Reads a UTF-8 log of any size in bounded memory.
     pub fn read(&self, log: impl Read) -> io::Result<Reading> {
         let cleaned = Cleaned::new(&Excerpt::of(log)?);
-        let lines = lines::split(&cleaned, &self.site);
-        let mut findings = Findings::new(&lines);
-        stacks::find(&mut findings);
-        blocks::find(&mut findings);
-        messages::find(&mut findings);
-        let (signatures, stacks) = pick::rank(findings, &self.site);
-        let environment = environment::find(&cleaned.text, &self.site);
+        let errors = || {
+            let lines = lines::split(&cleaned, &self.site);
+            let mut findings = Findings::new(&lines);
+            stacks::find(&mut findings);
+            blocks::find(&mut findings);
+            messages::find(&mut findings);
+            pick::rank(findings, &self.site)
+        };
+        let products = || environment::find(&cleaned.text, &self.site);
+        let is_large = cleaned.text.len() > 256 * 1024;
+        let ((signatures, stacks), environment) =
+            if is_large { rayon::join(errors, products) } else { (errors(), products()) };
         Ok(Reading { signatures, stacks, environment, held_secret: cleaned.held_secret, text: cleaned.text })
     }
 

@@ -6,6 +6,7 @@
 use std::{
     io::{self, Read},
     ops::Range,
+    sync::LazyLock,
 };
 
 use foldhash::HashMap;
@@ -98,7 +99,8 @@ impl<R: Read> Chunks<R> {
 
 fn passages_of(lowercase: &mut Vec<u8>, chunk: &Run) -> Vec<Passage> {
     lowercase.clear();
-    lowercase.extend(chunk.bytes.iter().map(u8::to_ascii_lowercase));
+    lowercase.extend_from_slice(&chunk.bytes);
+    lowercase.make_ascii_lowercase();
     let (mut passages, mut from) = (Vec::new(), 0);
     while let Some((hit, severity)) = cues::next_hint(lowercase, from) {
         let range = passage_around(lowercase, from, hit);
@@ -174,19 +176,26 @@ fn passage_around(bytes: &[u8], floor: usize, hit: usize) -> Range<usize> {
     start..end
 }
 
-/// A quick stand-in for a fingerprint: the words without digits, and the numbers that are codes.
+/// A quick stand-in for a fingerprint: the letters past `f`, which no number or address has, and the codes.
 fn shape_of(lowercase: &[u8]) -> u64 {
-    let mut shape = 0u64;
-    let mut previous: &[u8] = &[];
-    for word in lowercase.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
-        if !word.iter().any(u8::is_ascii_digit)
-            || matches!(previous, b"code" | b"signal" | b"errno" | b"status" | b"so")
-        {
-            shape = xxhash_rust::xxh3::xxh3_64_with_seed(word, shape);
+    static CODE: LazyLock<Option<regex::bytes::Regex>> =
+        LazyLock::new(|| regex::bytes::Regex::new(r"(?:code|signal|errno|status|\.so)[ .:=(-]{1,3}[0-9]+").ok());
+    let mut letters = [0u8; 256];
+    let mut shape = 0;
+    for part in lowercase.chunks(letters.len()) {
+        let mut count = 0;
+        // Written without a branch, which the processor could not predict.
+        for &byte in part {
+            letters[count % letters.len()] = byte;
+            count += usize::from(matches!(byte, b'g'..=b'z'));
         }
-        previous = word;
+        shape = letters[..count].iter().fold(shape, mix);
     }
-    shape
+    CODE.iter().flat_map(|code| code.find_iter(lowercase)).flat_map(|code| code.as_bytes()).fold(shape, mix)
+}
+
+fn mix(hash: u64, byte: &u8) -> u64 {
+    (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3)
 }
 
 /// Where to end a chunk: after its last line or, within a very long line, after its last word.

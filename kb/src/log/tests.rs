@@ -133,6 +133,10 @@ fn a_block_is_one_signature() {
         &["3 block 2× PETSC ERROR: Argument out of range: Row too large: row <*> max <*>"],
     );
     check(
+        "terminate called after throwing an instance of 'std::out_of_range'\n  what():  bad cell",
+        &["1 error terminate called after throwing an instance of 'std::out_of_range' what(): bad cell"],
+    );
+    check(
         "CMake Error at CMakeLists.txt:4 (message):\n  Could NOT find HDF5",
         &["1 diagnostic CMake Error at <*> (message): Could NOT find HDF5"],
     );

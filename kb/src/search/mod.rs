@@ -11,7 +11,7 @@ mod schema;
 mod tokenizer;
 
 pub(crate) use index::{SearchIndex, Snapshot};
-pub use tokenizer::terms;
+pub use tokenizer::{term_hashes, terms};
 
 use self::{corpus::Corpus, query::Query, rank::Ranked};
 use crate::{

@@ -24,6 +24,13 @@ pub fn terms(text: &str) -> Vec<String> {
     buffer.ranges.iter().map(|range| buffer.text[range.clone()].to_owned()).collect()
 }
 
+/// The same as [`terms`], for comparing texts without keeping their words.
+pub fn term_hashes(text: &str) -> Vec<u64> {
+    let mut buffer = Terms::default();
+    buffer.fill(text);
+    buffer.ranges.iter().map(|range| xxhash_rust::xxh3::xxh3_64(buffer.text[range.clone()].as_bytes())).collect()
+}
+
 /// Each term of `text` with the first word that gave it, as it was written.
 pub fn spellings(text: &str) -> HashMap<String, &str> {
     let mut spellings = HashMap::default();

@@ -1,6 +1,7 @@
 //! Fits linear models that choose one of several candidates.
 
 pub mod lines;
+pub mod threads;
 
 use std::{collections::BTreeMap, fs, path::Path};
 

@@ -25,6 +25,8 @@ pub fn read(lines: &[Line<'_>]) -> Option<Block> {
     let mut length = 1;
     for pair in lines.windows(2).take(60) {
         match (ENTRY.captures(pair[1].text), entries.last_mut()) {
+            // The nameless entry only repeats the class of error, which is often a wrong one.
+            (Some(entry), _) if pair[1].text.starts_with('(') => entries.insert(0, entry[1].to_owned()),
             (Some(entry), _) => entries.push(entry[1].to_owned()),
             (None, Some(last)) if is_wrapped(&pair[0], &pair[1]) => last.extend([" ", pair[1].text]),
             (None, _) => break,
