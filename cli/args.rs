@@ -48,6 +48,8 @@ pub enum Command {
     /// Change a source
     #[command(subcommand)]
     Source(Source),
+    /// Ask old threads against what was known before each, to see how often a bot would have spoken
+    Replay(Replay),
     /// Write a commented configuration
     Init,
     /// Print what a chat platform needs to add the bot
@@ -82,6 +84,24 @@ pub struct Serve {
     /// Where to listen for HTTP
     #[arg(long, value_name = "ADDR", default_value_t = DEFAULT_LISTEN)]
     pub listen: SocketAddr,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// Ask only this source's threads
+    #[arg(long, value_name = "S")]
+    pub source: Option<SourceName>,
+    /// Ask only the threads from this day on, such as 2024-03-01
+    #[arg(long, value_name = "DATE")]
+    pub since: Option<jiff::civil::Date>,
+    /// Answer as a surface with this audience would
+    #[arg(long, default_value = "staff", value_parser = audience_parser())]
+    pub audience: Audience,
+    /// How many would-be answers to show
+    #[arg(long, value_name = "N", default_value = "8")]
+    pub sample: usize,
+    #[command(flatten)]
+    pub output: Output,
 }
 
 #[derive(Args)]

@@ -40,6 +40,7 @@ fn run(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Setup(platform) => commands::setup::setup(&site()?, &platform),
         Command::Doctor(output) => commands::setup::doctor(&site()?, output),
         Command::Serve(arguments) => commands::serve::serve(&site()?, &arguments),
+        Command::Replay(arguments) => commands::replay::run(&site()?, &arguments),
         Command::Log(arguments) => commands::serve::log(&site()?, &arguments),
         Command::Index(arguments) => commands::index::run(&site()?, &arguments),
         Command::Ask(arguments) => commands::ask::ask(&site()?, &arguments),

@@ -5,6 +5,7 @@ pub mod chat;
 pub mod discord;
 pub mod doctor;
 pub mod library;
+pub mod replay;
 pub mod serve;
 pub mod settings;
 pub mod slack;

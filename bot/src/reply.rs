@@ -61,7 +61,8 @@ impl Reply {
 
     /// The cases of `answer` after the first `skip`.
     pub fn answering(question: QuestionId, answer: &Answer, skip: usize) -> Self {
-        let shown = answer.matches.iter().enumerate().skip(skip).take(CARDS_PER_REPLY);
+        let distinct = answer.distinct_matches();
+        let shown = distinct.iter().copied().enumerate().skip(skip).take(CARDS_PER_REPLY);
         let card = |(at, found)| {
             Card::new(question, found, at + 1, if at == skip { FIRST_FIX_CHARS } else { LATER_FIX_CHARS })
         };
@@ -69,10 +70,7 @@ impl Reply {
         let mut reply = Self {
             headline: if skip == 0 { answer.verdict.headline() } else { "More cases." }.to_owned(),
             cards: shown.map(card).collect(),
-            buttons: (answer.matches.len() > more)
-                .then_some(Button::More { question, skip: more })
-                .into_iter()
-                .collect(),
+            buttons: (distinct.len() > more).then_some(Button::More { question, skip: more }).into_iter().collect(),
             ..Self::default()
         };
         if answer.matches.is_empty() {
@@ -101,7 +99,7 @@ impl Card {
             title: format!("{number}. {}", line(&case.title, TITLE_CHARS)),
             url: case.url.as_deref().and_then(|url| Url::parse(url).ok()).filter(is_web_link).map(Into::into),
             // Above the quote, so that no platform's limit can cut it off.
-            standing: [case.standing()]
+            standing: [found.standing()]
                 .into_iter()
                 .chain(case.warning().map(|warning| format!("⚠ Careful: {warning}")))
                 .collect::<Vec<_>>()

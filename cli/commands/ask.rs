@@ -68,7 +68,10 @@ fn options(answering: &Answering) -> AskOptions {
 }
 
 fn answer(library: &Library, reading: &Reading, answering: &Answering) -> anyhow::Result<Status> {
-    let answer = library.ask(reading, &options(answering))?;
+    let mut options = options(answering);
+    // A page leaves out cases that repeat each other, so it needs more to choose from.
+    options.limit = options.limit.saturating_mul(if answering.output.json { 1 } else { 4 });
+    let answer = library.ask(reading, &options)?;
     if answering.output.json {
         render::json(&answer)?;
     } else {

@@ -3,6 +3,7 @@
 pub mod ask;
 pub mod cases;
 pub mod index;
+pub mod replay;
 pub mod serve;
 pub mod setup;
 pub mod signatures;

@@ -23,25 +23,30 @@ pub fn page(answer: &Answer, answering: &Answering) -> Page {
         page.text(0, Style::Plain, &format!("{} --all lists the nearest cases.", answer.what_to_add()));
     }
     answer.reason.iter().filter(|_| answering.explain).for_each(|reason| page.field(0, "Reason", Style::Faint, reason));
-    for (found, number) in answer.matches.iter().zip(1..) {
+    let listed = if answering.all { answer.matches.iter().collect() } else { answer.distinct_matches() };
+    for (found, number) in listed.into_iter().take(answering.limit.get()).zip(1..) {
         page.gap();
         page.text(0, Style::Strong, &format!("{number}. {}", found.case.title));
         body(&mut page, found, if number == 1 { FIRST_FIX_LINES } else { LATER_FIX_LINES });
     }
+    if let Some(step) = &answer.next_step {
+        page.gap();
+        page.text(0, Style::Strong, "No fix is on record. In such a case, a helper asked:");
+        page.quote(2, &step.text, LATER_FIX_LINES);
+    }
     page
 }
 
-fn body(page: &mut Page, found: &Match, fix_lines: usize) {
+pub fn body(page: &mut Page, found: &Match, fix_lines: usize) {
     let case = &found.case;
-    case::standing(page, INDENT, case);
+    page.text(INDENT, case::outcome_style(case), &found.standing());
     case::notices(page, INDENT, case);
     let mut is_whole = true;
     if let Some(fix) = &case.fix {
         page.text(INDENT, Style::Faint, &format!("{}:", fix.introduced(case.outcome.fix_label())));
         is_whole = page.quote(INDENT + 2, &fix.text, fix_lines);
-    } else if let Some(asked) = case.asked.last() {
-        page.brief_field(INDENT, "Asked", Style::Plain, &asked.text);
     }
+
     if !is_whole {
         page.text(INDENT + 2, Style::Faint, "[…]");
     }

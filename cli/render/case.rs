@@ -12,7 +12,7 @@ use super::{Page, Style, reading};
 pub fn page(case: &Case, votes: Votes) -> Page {
     let mut page = Page::new();
     page.text(0, Style::Strong, &case.title);
-    standing(&mut page, 0, case);
+    page.text(0, outcome_style(case), &case.standing());
     notices(&mut page, 0, case);
     page.field(0, "Case", Style::Plain, &format!("{} (thread {})", case.id, case.thread));
     case.url.iter().for_each(|url| page.field(0, "Link", Style::Plain, url));
@@ -37,9 +37,8 @@ pub fn page(case: &Case, votes: Votes) -> Page {
     page
 }
 
-/// The outcome, the date and the source.
-pub fn standing(page: &mut Page, indent: usize, case: &Case) {
-    page.text(indent, if case.outcome.is_solved() { Style::Good } else { Style::Caution }, &case.standing());
+pub fn outcome_style(case: &Case) -> Style {
+    if case.outcome.is_solved() { Style::Good } else { Style::Caution }
 }
 
 pub fn notices(page: &mut Page, indent: usize, case: &Case) {

@@ -1,14 +1,17 @@
 //! What a question gets back, before any surface renders it.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
+use foldhash::HashSet;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    case::Case,
+    case::{Case, Quote},
     id::CaseId,
     log::{Component, Signature, SignatureKind},
     redact::mask_personal_in,
+    search::term_hashes,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +21,9 @@ pub struct Answer {
     pub environment: Vec<Component>,
     /// Best first.
     pub matches: Vec<Match>,
+    /// With no fix on record, what helpers asked for in these cases.
+    #[serde(default)]
+    pub next_step: Option<Quote>,
     /// Why the verdict is not `match`.
     pub reason: Option<String>,
 }
@@ -43,15 +49,50 @@ pub struct Match {
     pub lines: Option<LinePair>,
     /// The id of the best case of the same problem.
     pub group: CaseId,
+    /// How often its problem was reported, if more than once.
+    #[serde(default)]
+    pub seen: Option<Seen>,
     /// What the ranker saw. Only with `--explain`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub features: Option<BTreeMap<String, f32>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    pub times: usize,
+    pub last: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LinePair {
     pub yours: String,
     pub theirs: String,
+}
+
+impl fmt::Display for Seen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "seen {} times", self.times)?;
+        self.last.iter().try_for_each(|last| write!(f, ", last in {}", last.strftime("%B %Y")))
+    }
+}
+
+impl Match {
+    /// The case's outcome, date and source, and how often its problem was seen.
+    pub fn standing(&self) -> String {
+        [self.case.standing()].into_iter().chain(self.seen.map(|seen| seen.to_string())).collect::<Vec<_>>().join(" · ")
+    }
+
+    /// Whether it has nothing to say that `earlier` does not.
+    fn repeats(&self, earlier: &Self) -> bool {
+        let words = |fix: &Quote| term_hashes(&fix.text).into_iter().collect::<HashSet<_>>();
+        self.group == earlier.group
+            && match (&self.case.fix, &earlier.case.fix) {
+                (Some(own), Some(other)) => {
+                    2 * words(own).intersection(&words(other)).count() > words(own).len().min(words(other).len())
+                }
+                (own, _) => own.is_none(),
+            }
+    }
 }
 
 impl Verdict {
@@ -65,6 +106,12 @@ impl Verdict {
 }
 
 impl Answer {
+    /// The matches for a person to read: of one problem's cases, only those with a fix of their own.
+    pub fn distinct_matches(&self) -> Vec<&Match> {
+        let is_new = |at: usize| !self.matches[..at].iter().any(|earlier| self.matches[at].repeats(earlier));
+        (0..self.matches.len()).filter(|&at| is_new(at)).map(|at| &self.matches[at]).collect()
+    }
+
     /// The few signatures worth repeating to the asker: the first, and the next ones that are not weak.
     pub fn telling_signatures(&self) -> &[Signature] {
         let further = self
@@ -89,6 +136,7 @@ impl Answer {
     pub(crate) fn mask_personal_details(&mut self) {
         self.signatures.iter_mut().for_each(Signature::mask_personal_details);
         self.environment.iter_mut().flat_map(|component| &mut component.value).for_each(mask_personal_in);
+        self.next_step.iter_mut().for_each(Quote::mask_personal_details);
         for found in &mut self.matches {
             found.case.mask_personal_details();
             let lines = found.lines.iter_mut().flat_map(|pair| [&mut pair.yours, &mut pair.theirs]);

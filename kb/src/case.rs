@@ -80,6 +80,18 @@ impl Case {
         format!("{}: {}{} · {}", self.outcome, self.outcome.meaning(), dated(" · ", self.created), self.source)
     }
 
+    /// The case as it stood at `time`, without a fix or a confirmation that came later.
+    pub fn as_of(mut self, time: Timestamp) -> Self {
+        let is_later = |quote: &mut Quote| quote.created.is_some_and(|created| created >= time);
+        if self.evidence.take_if(is_later).is_some() && self.outcome != Outcome::Accepted {
+            self.outcome = Outcome::Suggested;
+        }
+        if self.fix.take_if(is_later).is_some() {
+            self.outcome = Outcome::Unresolved;
+        }
+        self
+    }
+
     /// The cautions in words. Whatever shows the fix shows this.
     pub fn warning(&self) -> Option<String> {
         let words = self.cautions.iter().map(|caution| match caution {
@@ -97,9 +109,11 @@ impl Case {
     /// Masks e-mail addresses, phone numbers and the user names in home paths.
     pub fn mask_personal_details(&mut self) {
         let single = [&mut self.fix, &mut self.evidence, &mut self.cause].into_iter().flatten();
-        for quote in single.chain([&mut self.problem]).chain(&mut self.tried).chain(&mut self.asked) {
-            [&mut quote.text, &mut quote.post_id].into_iter().chain(&mut quote.author).for_each(mask_personal_in);
-        }
+        single
+            .chain([&mut self.problem])
+            .chain(&mut self.tried)
+            .chain(&mut self.asked)
+            .for_each(Quote::mask_personal_details);
         // A mail thread's id is a Message-ID, which often holds the sender's address.
         [&mut self.title, &mut self.thread].into_iter().for_each(mask_personal_in);
         self.signatures.iter_mut().for_each(Signature::mask_personal_details);
@@ -108,6 +122,10 @@ impl Case {
 }
 
 impl Quote {
+    pub(crate) fn mask_personal_details(&mut self) {
+        [&mut self.text, &mut self.post_id].into_iter().chain(&mut self.author).for_each(mask_personal_in);
+    }
+
     /// "Fix, by somebody, 2024-03-01".
     pub fn introduced(&self, label: &str) -> String {
         let author = self.author.as_ref().map(|author| format!(", by {}", shorten(&one_line(author), 60)));

@@ -45,10 +45,6 @@ impl<F: Ord> Weights<F> {
         features.0.iter().filter_map(|(feature, value)| Some(self.0.get(feature)? * value)).sum()
     }
 
-    pub fn knows(&self, feature: &F) -> bool {
-        self.0.contains_key(feature)
-    }
-
     pub fn probability(&self, features: &Features<F>) -> f32 {
         1.0 / (1.0 + (-self.score(features)).exp())
     }

@@ -27,13 +27,9 @@ macro_rules! patterns {
 ///
 /// The Unicode forms take milliseconds each to compile, and a Unicode `\b` turns off the fast matcher.
 pub fn built_in(source: &str) -> Regex {
-    Regex::new(&with_ascii_classes(source)).expect("built-in patterns are compiled by tests")
-}
-
-/// Compiles our own patterns so that one pass over a text tells which of them match.
-pub fn built_in_set(sources: &[String]) -> regex::RegexSet {
-    let mut builder = regex::RegexSetBuilder::new(sources.iter().map(|source| with_ascii_classes(source)));
-    builder.dfa_size_limit(16 << 20).build().expect("built-in patterns are compiled by tests")
+    // With the default cache, the larger phrase lists are worked out again and again.
+    let pattern = regex::RegexBuilder::new(&with_ascii_classes(source)).dfa_size_limit(8 << 20).build();
+    pattern.expect("built-in patterns are compiled by tests")
 }
 
 fn with_ascii_classes(source: &str) -> String {

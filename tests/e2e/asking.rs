@@ -124,3 +124,48 @@ fn signatures_need_no_base() {
     assert_eq!(sandbox.pipe("signatures --each-line", "pid 12\n\nat 0x7f\r\n").ok().out, "pid <*>\n\nat <*>\n");
     sandbox.pipe("signatures --json", "step 1\nstep 2\nall done\n").exits(1).prints("\"signatures\":[]");
 }
+
+/// Threads with one error, a month apart, each with its fix or none.
+fn reports(fixes: &[Option<&str>]) -> Sandbox {
+    let lines = fixes.iter().zip(1..).map(|(fix, month)| {
+        let post = |author, day, body: &str| json!({"author": author, "created": format!("2024-{month:02}-{day:02}"), "body": body});
+        let mut posts = vec![post("asker", 1, &format!("With Open MPI 1.4.2:\n{KNOWN_ERROR}"))];
+        posts.extend(fix.iter().flat_map(|fix| [post("helper", 2, fix), post("asker", 3, "That worked, thanks!")]));
+        format!("{}\n", json!({"id": month, "title": "Will not start", "posts": posts}))
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("t.jsonl", lines.collect::<String>()).run("index t.jsonl").ok();
+    sandbox
+}
+
+#[test]
+fn one_problems_cases_are_grouped_with_each_distinct_fix_solved_and_newer_first() {
+    let sandbox = reports(&[
+        Some("Try loading the hdf5 module."),
+        Some("Use static linking."),
+        Some("Try loading the hdf5 module first."),
+        None,
+    ]);
+    let question = format!("With Open MPI 4.1.4:\n{KNOWN_ERROR}");
+    let found = sandbox.pipe("ask --json --no-starter --limit 9", &question).json()["matches"].take();
+    let column = |name| found.as_array().unwrap().iter().map(|one| one[name].as_str().unwrap()).collect::<Vec<_>>();
+    assert_eq!((column("thread"), column("group")), (vec!["3", "2", "1", "4"], vec![column("id")[0]; 4]));
+    let page =
+        sandbox.pipe("ask --no-starter", &question).prints("seen 4 times, last in April 2024").prints("static linking");
+    assert!(!page.prints("that was Open MPI 1.4.2, you run 4.1.4").out.contains("\n3. "));
+}
+
+#[test]
+fn a_weak_signature_alone_is_never_a_match() {
+    let (sandbox, log) =
+        (Sandbox::new(), "mpirun noticed that process rank 1 on node n01 exited on signal 11 (Segmentation fault).");
+    sandbox.write("t.jsonl", thread("1", log, &[log])).run("index t.jsonl").ok();
+    sandbox.pipe("ask --explain", log).prints("may be related").prints("many unrelated failures print");
+}
+
+#[test]
+fn replay_knows_only_what_came_before() {
+    let report = reports(&[None, Some("Try loading the hdf5 module."), None]).run("replay --json").ok().json();
+    assert_eq!(json!([report["asked"], report["thresholds"][0]["would_speak"]]), json!([3, 1]));
+    assert_eq!(json!([report["sample"][0]["thread"], report["sample"][0]["answer"]["thread"]]), json!(["3", "2"]));
+}

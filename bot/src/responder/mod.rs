@@ -2,7 +2,7 @@
 
 mod interact;
 mod listen;
-mod manners;
+pub mod manners;
 mod question;
 mod teach;
 mod throttle;

@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use regex::RegexSet;
 use seenit_kb::{
-    pattern::{built_in_set, data_file},
+    pattern::{Regex, built_in, data_file},
     patterns,
     text::head,
 };
@@ -14,6 +13,7 @@ const RULE_FILE: &str = include_str!("../../data/acts.toml");
 const SENTENCE_BYTES: usize = 600;
 
 patterns! {
+    CONDITION = r"(?:^|, )(?:if|after|once|when|to|for|by) ";
     CLAUSE = r" (?:but|however|although|though|because|except|which|and (?:now|it|i|then|the|everything)|, (?:i|it|so|now|the|that|this|thanks?)) ";
 }
 
@@ -22,6 +22,8 @@ patterns! {
 pub enum Act {
     /// Says outright that it works now.
     Succeeds,
+    /// Says so of the problem by name.
+    DeclaresSolved,
     /// Says that something works or is gone, which may or may not be the problem.
     Works,
     /// Says that somebody's advice was right.
@@ -81,48 +83,50 @@ struct Rule {
     counterexamples: Vec<String>,
 }
 
-struct Cues {
-    patterns: RegexSet,
-    /// Each act with the positions of its pattern and of what cancels it.
-    rules: Vec<(Act, usize, Option<usize>)>,
+#[derive(Clone)]
+struct Cue {
+    act: Act,
+    pattern: Regex,
+    unless: Option<Regex>,
 }
 
-static CUES: LazyLock<Cues> = LazyLock::new(|| {
-    let mut sources = Vec::new();
-    let mut add = |patterns: &[String]| {
-        sources.push(format!(r"(?:^| )(?:{})(?: |$)", patterns.join("|")));
-        sources.len() - 1
+// One pattern for each act: together in one set, their states multiply past any cache.
+static CUES: LazyLock<Vec<Cue>> = LazyLock::new(|| {
+    let whole_words = |patterns: &[String]| built_in(&format!(r"(?:^| )(?:{})(?: |$)", patterns.join("|")));
+    let compile = |rule: Rule| Cue {
+        act: rule.act,
+        pattern: whole_words(&rule.patterns),
+        unless: (!rule.unless.is_empty()).then(|| whole_words(&rule.unless)),
     };
-    let rules = data_file::<RuleFile>(RULE_FILE).cue.into_iter();
-    let rules = rules
-        .map(|rule| (rule.act, add(&rule.patterns), (!rule.unless.is_empty()).then(|| add(&rule.unless))))
-        .collect();
-    Cues { patterns: built_in_set(&sources), rules }
+    data_file::<RuleFile>(RULE_FILE).cue.into_iter().map(compile).collect()
 });
+
+thread_local! {
+    /// A clone has a cache of its own, which threads would otherwise queue for.
+    static OWN_CUES: Vec<Cue> = CUES.clone();
+}
 
 impl Acts {
     /// Each clause is read alone, so that the "not" in "it works, but I do not know why" cancels nothing.
     pub fn of(sentence: &str) -> Self {
         let words = normal_form(head(sentence, SENTENCE_BYTES));
-        let starts: Vec<_> = [0]
-            .into_iter()
-            .chain(CLAUSE.find_iter(&words).map(|joint| joint.start() + 1))
-            .chain([words.len() + 1])
-            .collect();
+        // "If you do that, it works" is one statement.
+        let has_condition = CONDITION.is_match(&words);
+        let joints = CLAUSE.find_iter(&words).filter(|joint| !(has_condition && joint.as_str().starts_with(" ,")));
+        let starts: Vec<_> =
+            [0].into_iter().chain(joints.map(|joint| joint.start() + 1)).chain([words.len() + 1]).collect();
         let of_clause = |bounds: &[usize]| {
-            let matched = CUES.patterns.matches(&words[bounds[0]..bounds[1] - 1]);
-            let holding = CUES.rules.iter().filter(|(_, pattern, unless)| {
-                matched.matched(*pattern) && !unless.is_some_and(|unless| matched.matched(unless))
-            });
-            holding.map(|(act, ..)| Self(1 << *act as u32)).collect::<Self>()
+            let clause = &words[bounds[0]..bounds[1] - 1];
+            let holds = |cue: &&Cue| {
+                cue.pattern.is_match(clause) && !cue.unless.as_ref().is_some_and(|unless| unless.is_match(clause))
+            };
+            OWN_CUES.with(|cues| cues.iter().filter(holds).map(|cue| Self(1 << cue.act as u32)).collect::<Self>())
         };
         starts.windows(2).map(of_clause).collect()
     }
 
     pub fn iter(self) -> impl Iterator<Item = Act> {
-        let mut acts: Vec<_> = CUES.rules.iter().map(|(act, ..)| *act).filter(|&act| self.has(act)).collect();
-        acts.dedup();
-        acts.into_iter()
+        CUES.iter().map(|cue| cue.act).filter(move |&act| self.has(act))
     }
 
     pub fn has(self, act: Act) -> bool {

@@ -13,7 +13,7 @@ use super::{
     conversation::{Problem, Turn},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Clue {
     Bias,
@@ -41,7 +41,13 @@ pub enum Clue {
     Size,
     #[serde(untagged)]
     Does(Act),
+    /// A common word near the start of a turn.
+    #[serde(untagged)]
+    Says(String),
 }
+
+/// Less than 1, so that fitting trusts a single word less than a whole phrase.
+pub const WORD: f32 = 0.3;
 
 static WEIGHTS: LazyLock<Weights<Clue>> =
     LazyLock::new(|| data_file(include_str!("../../data/weights/confirmation.toml")));
@@ -96,6 +102,7 @@ fn of_turn(turn: &Turn<'_>) -> Features<Clue> {
     let last = |acts: &[Act]| turn.pieces.iter().rposition(|(_, own)| own.any(acts));
     let good = [Act::Succeeds, Act::Works];
     turn.acts.iter().for_each(|act| clues.flag(Clue::Does(act), true));
+    turn.opening_words("asker", 40).into_iter().for_each(|word| clues.set(Clue::Says(word), WORD));
     clues.flag(Clue::Bias, true);
     clues.flag(
         Clue::SuccessWithMethod,

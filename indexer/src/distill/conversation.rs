@@ -136,6 +136,19 @@ impl Turn<'_> {
         Some(Passage { post: self.position, text: self.text_of(piece).to_owned() })
     }
 
+    /// The distinct words among the first `count` of its sentences, each after `prefix`.
+    pub fn opening_words(&self, prefix: &str, count: usize) -> Vec<String> {
+        let sentences = self.pieces.iter().filter(|(piece, _)| piece.kind == Kind::Sentence);
+        let words = sentences
+            .flat_map(|(piece, _)| self.text_of(piece).split(|c: char| !c.is_ascii_alphabetic()))
+            .filter(|word| !word.is_empty());
+        let mut words: Vec<_> =
+            words.take(count).map(|word| [prefix, "-", &word.to_ascii_lowercase()].concat()).collect();
+        words.sort_unstable();
+        words.dedup();
+        words
+    }
+
     pub fn has_code(&self) -> bool {
         self.pieces.iter().any(|(piece, _)| piece.kind == Kind::Code)
     }

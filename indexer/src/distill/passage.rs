@@ -18,6 +18,10 @@ const REMEDIES: [Act; 5] = [Act::Advises, Act::TellsMethod, Act::StatesCause, Ac
 pub fn remedy(turn: &Turn<'_>, confirmation: Option<&Turn<'_>>) -> Passage {
     let is_short = turn.words.text.len() <= SHORT_POST;
     let echoed = confirmation.filter(|other| other.position != turn.position);
+    let is_echoed = |(piece, acts): &(Piece, Acts)| {
+        acts.any(&REMEDIES) && echoed.is_some_and(|other| turn.echoes_of(turn.text_of(piece), other) > 0)
+    };
+    let unechoed_advice = if !is_short && turn.pieces.iter().any(is_echoed) { -0.2 } else { 1.5 };
     let worth = |at: usize| {
         let (piece, acts) = &turn.pieces[at];
         let text = turn.text_of(piece);
@@ -28,9 +32,10 @@ pub fn remedy(turn: &Turn<'_>, confirmation: Option<&Turn<'_>>) -> Passage {
             Kind::Code => 0.5 + 0.3 * echoes - (text.len() as f32 / (4.0 * BYTES_PER_POINT)).min(2.0),
             Kind::Sentence if is_courtesy(*acts, text) => -0.3,
             Kind::Sentence if acts.any(&[Act::Requests, Act::Asks]) && !acts.any(&REMEDIES) => 0.4 * echoes - 1.2,
+            Kind::Sentence if acts.any(&REMEDIES) && echoes == 0.0 => unechoed_advice,
             Kind::Sentence if acts.any(&REMEDIES) => 1.5 + 0.7 * echoes,
             Kind::Sentence if acts.any(&[Act::Succeeds, Act::Works, Act::Finds, Act::Refers]) || is_short => 0.6,
-            Kind::Sentence => 0.2 + 0.5 * echoes - text.len() as f32 / BYTES_PER_POINT,
+            Kind::Sentence => 0.15 + 0.5 * echoes - text.len() as f32 / BYTES_PER_POINT,
         }
     };
     let (mut best, mut open) = ((f32::MIN, 0, 0), (0.0, 0));

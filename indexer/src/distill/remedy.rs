@@ -10,13 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     acts::Act,
+    confirmation::WORD,
     conversation::{Problem, Turn},
 };
 
 /// In a longer conversation, the turns at the start and those before the confirmation are weighed.
 const MOST_CANDIDATES: usize = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Clue {
     // A turn of the asker's. Those that name a confirmation are weighted by how likely it is one.
@@ -31,6 +32,12 @@ pub enum Clue {
     ConfirmsInHelpersWords,
     /// Nobody offered anything since the asker's turn before.
     ConfirmsUnprompted,
+    /// The sentences that tell how use what a helper brought up.
+    ConfirmsHelpersMethod,
+    /// The sentences that tell how bring up something new.
+    ConfirmsOwnMethod,
+    ConfirmsWithoutSubstance,
+    AskersLast,
     AskerTellsHow,
     AskerAsks,
     AskerFails,
@@ -72,6 +79,9 @@ pub enum Clue {
     ShareAsking,
     #[serde(untagged)]
     Does(Act),
+    /// A common word near the start of a turn.
+    #[serde(untagged)]
+    Says(String),
 }
 
 static WEIGHTS: LazyLock<Weights<Clue>> = LazyLock::new(|| data_file(include_str!("../../data/weights/remedy.toml")));
@@ -91,6 +101,8 @@ pub fn candidates(problem: Problem<'_>, confirms: &[f32]) -> Vec<(usize, Feature
     let is_weighed = |index: usize| index <= MOST_CANDIDATES / 2 || index.abs_diff(likeliest) < MOST_CANDIDATES / 2;
     let candidate = |(index, turn): (usize, &Turn<'_>)| {
         let mut clues = Features::default();
+        let speaker = if problem.is_askers(turn) { "asker" } else { "helper" };
+        turn.opening_words(speaker, 40).into_iter().for_each(|word| clues.set(Clue::Says(word), WORD));
         if problem.is_askers(turn) {
             of_asker(&mut clues, problem, index, confirms[index]);
         } else {
@@ -107,7 +119,15 @@ fn of_asker(clues: &mut Features<Clue>, problem: Problem<'_>, index: usize, conf
     let tells_how = turn.acts.any(&[Act::TellsMethod, Act::StatesCause]);
     let since_last = problem.turns[..index].iter().rev().take_while(|other| !problem.is_askers(other));
     let echoes = since_last.clone().map(|helper| helper.echoes_in(turn)).max().unwrap_or(0);
+    let telling = turn.pieces.iter().filter(|(_, acts)| acts.any(&[Act::TellsMethod, Act::StatesCause, Act::Succeeds]));
+    let method: Vec<_> = telling.map(|(piece, _)| turn.text_of(piece)).take(4).collect();
+    let method = method.join(" ");
+    let helpers = problem.turns[..index].iter().rev().take(8).filter(|other| !problem.is_askers(other));
+    clues.flag(Clue::AskersLast, problem.response_to(index).is_none());
     for (clue, degree) in [
+        (Clue::ConfirmsHelpersMethod, saturated(helpers.map(|helper| helper.introduced(&method)).max().unwrap_or(0))),
+        (Clue::ConfirmsOwnMethod, saturated(turn.introduced(&method) / 2)),
+        (Clue::ConfirmsWithoutSubstance, (!super::passage::has_substance(turn)).into()),
         (Clue::Confirms, 1.0),
         (Clue::ConfirmsAndTellsHow, tells_how.into()),
         (Clue::ConfirmsAndFinds, turn.acts.has(Act::Finds).into()),
@@ -190,6 +210,7 @@ fn of_reception(clues: &mut Features<Clue>, problem: Problem<'_>, index: usize, 
     ] {
         clues.flag(clue, response.acts.has(act));
     }
+    response.opening_words("response", 15).into_iter().for_each(|word| clues.set(Clue::Says(word), WORD));
     clues.flag(Clue::ResponseHasCode, response.has_code());
     clues.flag(Clue::ResponseIsLast, problem.response_to(at).is_none());
     clues.set(Clue::ResponseSize, response.size());

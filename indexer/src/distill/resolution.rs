@@ -15,7 +15,7 @@ use super::{
 };
 
 /// How sure we must be of a confirmation. Where it is in doubt, the outcome is `suggested`.
-const SURELY_CONFIRMED: f32 = 0.55;
+const SURELY_CONFIRMED: f32 = 0.58;
 /// A fix that is less likely than this to be the one that was meant is not called confirmed.
 const SURELY_THE_FIX: f32 = 0.35;
 const MOST_QUOTES: usize = 6;
@@ -49,12 +49,7 @@ pub(super) fn account(thread: &Thread, problem: &Problem<'_>) -> Account {
     let is_stated = |turn: &&Turn<'_>| outcome.is_solved() && turn.acts.has(Act::StatesCause);
     Account {
         posts: report.position..1 + turns.iter().map(|turn| turn.position).max().unwrap_or(0),
-        symptoms: is_first
-            .then_some(thread.title.as_str())
-            .into_iter()
-            .chain(describing)
-            .collect::<Vec<_>>()
-            .join("\n\n"),
+        symptoms: describing.chain(is_first.then_some(thread.title.as_str())).collect::<Vec<_>>().join("\n\n"),
         outcome,
         problem: Passage { post: report.position, text: report.words.text.clone() },
         fix: fix_turn.map(|turn| passage::remedy(turn, confirming)),
@@ -74,6 +69,7 @@ pub(super) fn account(thread: &Thread, problem: &Problem<'_>) -> Account {
             .take(MOST_QUOTES)
             .collect(),
         asked: helpers()
+            .filter(|(at, _)| *at < until)
             .flat_map(|(_, turn)| passage::each(turn, Act::Requests).into_iter().take(2))
             .take(MOST_QUOTES)
             .collect(),
@@ -108,7 +104,8 @@ fn resolve(thread: &Thread, problem: Problem<'_>) -> Resolution {
                     && !turns[at].acts.has(Act::Joins)
                     && (offers_something(&turns[at])
                         || turns[at].echoes_in(confirming) > 0
-                        || confirming.acts.has(Act::Credits))
+                        || confirming.acts.has(Act::Credits)
+                        || turns[at].has_code())
             }
         };
         let eligible: f32 = ranked.iter().filter(|(at, _)| can_be_meant(*at)).map(|(_, probability)| probability).sum();
@@ -120,7 +117,7 @@ fn resolve(thread: &Thread, problem: Problem<'_>) -> Resolution {
         }
     }
     let stands = |at: usize| match problem.is_askers(&turns[at]) {
-        true => confirms[at] > 0.25 && passage::has_substance(&turns[at]),
+        true => confirms[at] > 0.15 && passage::has_substance(&turns[at]),
         false => offers_something(&turns[at]) && !is_refuted(problem, at),
     };
     let fix = likeliest(&stands).map(|(at, _)| at);
@@ -143,18 +140,22 @@ fn is_empty_mark(problem: Problem<'_>, turn: &Turn<'_>) -> bool {
 /// Whether a helper's turn is more than questions, courtesies or "me too".
 fn offers_something(turn: &Turn<'_>) -> bool {
     let is_remedy = turn.acts.any(&[Act::Advises, Act::AnnouncesFix, Act::StatesCause, Act::GetsAround]);
-    let is_other_business =
-        turn.acts.any(&[Act::Requests, Act::Dismisses, Act::GivesUp]) && !turn.acts.has(Act::Refers);
-    let only_joins = turn.acts.has(Act::Joins) && !turn.acts.any(&[Act::Succeeds, Act::Finds]);
+    let is_other_business = turn.acts.any(&[Act::Requests, Act::Dismisses, Act::GivesUp])
+        && !turn.acts.has(Act::Refers)
+        && turn.share_of(Act::Requests) + turn.share_of(Act::Dismisses) + turn.share_of(Act::GivesUp) >= 0.3;
+    let only_joins =
+        turn.acts.has(Act::Joins) && !turn.acts.any(&[Act::Succeeds, Act::Finds, Act::TellsMethod, Act::Advises]);
     !only_joins && (is_remedy || (!is_other_business && passage::has_substance(turn)))
 }
 
-/// Whether the asker's last word on a turn is that it did not help.
+/// Whether the asker's response to a turn starts by saying that it did not help.
 fn is_refuted(problem: Problem<'_>, at: usize) -> bool {
-    let response = problem.response_to(at).map(|(_, response)| response);
-    response.is_some_and(|response| {
-        response.pieces.iter().take(4).any(|(_, acts)| acts.has(Act::Fails)) && !response.acts.any(&SUCCESS)
-    })
+    let refutes = |response: &Turn<'_>| {
+        response.pieces.iter().take(3).any(|(_, acts)| acts.has(Act::Fails))
+            && !response.acts.any(&SUCCESS)
+            && !response.acts.has(Act::Understands)
+    };
+    problem.response_to(at).is_some_and(|(_, response)| refutes(response))
 }
 
 /// Whether a thread's mark speaks for this turn. Tickets are also closed because the asker went silent or helped themself.

@@ -7,7 +7,7 @@ use super::{
 use crate::patterns;
 
 patterns! {
-    PROGRAM_START = r"^(?:[\w./\\~()\[\]+-]+:(?:\s|\d|$)|[#$%/*=\[<+-]|at \S+\(|File \x22|\w*(?:Error|Exception|Warning) in |Error\b|[A-Z]{4,}\b)";
+    PROGRAM_START = r"^(?:[\w./\\~()\[\]+-]+:(?:\s|\d|$)|[#$%/=\[<+-]|\*[ *]|at \S+\(|File \x22|\w*(?:Error|Exception|Warning) in |Error\b|[A-Z]{4,}\b)";
 }
 
 /// Whether one line, taken alone, is a person speaking.

@@ -1,18 +1,23 @@
 //! The first stage: the few cases worth a closer look, with how well each probe fits them.
 
-use tantivy::{DocId, DocSet, TERMINATED, TantivyError, postings::Postings, schema::IndexRecordOption::WithFreqs};
+use tantivy::{
+    DocId, DocSet, TERMINATED, TantivyError,
+    postings::Postings,
+    schema::IndexRecordOption::{Basic, WithFreqs},
+};
 
 use super::{
     corpus::{Corpus, Part},
     query::{Probe, Query},
     rank::{self, Signal},
+    schema::Aspect,
 };
-use crate::{case::Case, error::Result, model::Features};
+use crate::{Fingerprint, answer::Seen, case::Case, error::Result, model::Features};
 
 /// How many cases each probe nominates.
-const NOMINEES: usize = 25;
+const NOMINEES: usize = 16;
 /// How many cases are read from the store, unless more are asked for.
-const SHORTLIST: usize = 40;
+const SHORTLIST: usize = 24;
 /// How many postings one probe walks to nominate. Its commoner terms only score the nominees.
 const POSTINGS_BUDGET: u32 = 60_000;
 
@@ -56,6 +61,25 @@ pub fn find(corpus: &Corpus<'_>, query: &Query<'_>, limit: usize) -> Result<Vec<
         candidates.extend(case.map(|case| Candidate { case, shelf: part.shelf, features: hit.features, shared_words }));
     }
     Ok(candidates)
+}
+
+/// How many of the cases that the asker may see hold an error, and when the last was reported.
+pub fn reports_of(corpus: &Corpus<'_>, error: Fingerprint) -> Result<Seen> {
+    let mut seen = Seen { times: 0, last: None };
+    for (part, info) in corpus.parts.iter().zip(corpus.look_up(Aspect::Fingerprints, &error.to_string())?) {
+        let Some(info) = info else { continue };
+        let mut postings = part.postings[Aspect::Fingerprints as usize]
+            .read_postings_from_terminfo(&info, Basic)
+            .map_err(TantivyError::from)?;
+        while postings.doc() != TERMINATED {
+            // Starter articles are no reports.
+            if part.shelf == 0 && corpus.admits(part, postings.doc()) {
+                seen = Seen { times: seen.times + 1, last: seen.last.max(corpus.time(part, postings.doc())) };
+            }
+            postings.advance();
+        }
+    }
+    Ok(seen)
 }
 
 /// The best documents for a probe's rarer terms. `scores` is all zeros before and after.

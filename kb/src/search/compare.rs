@@ -2,16 +2,18 @@
 
 use foldhash::HashSet;
 
-use super::{corpus::Corpus, query::Query, schema::Aspect, terms};
+use super::{corpus::Corpus, query::Query, schema::Aspect, term_hashes, terms, tokenizer::pair_hash};
 use crate::{
     answer::LinePair,
     case::Case,
     error::Result,
-    log::{Signature, SignatureKind, Stack},
+    log::{LEADING_SIGNATURES, Signature, SignatureKind, Stack},
+    text::head,
 };
 
 /// How many of the first frames are compared.
 const FRAMES: usize = 32;
+const DESCRIPTION_BYTES: usize = 2500;
 
 #[derive(Default)]
 pub struct Comparison {
@@ -27,13 +29,19 @@ pub struct Comparison {
     pub shared_frames: Vec<String>,
     /// The share of the case's title that the question holds.
     pub title_covered: f32,
+    pub title_likeness: f32,
+    pub problem_covered: f32,
+    /// The share of the question's word pairs that the case's description holds.
+    pub pairs: f32,
+    pub same_error_rarity: f32,
+    pub same_top_frame: bool,
     pub lines: Option<LinePair>,
 }
 
 impl Comparison {
     pub fn new(query: &Query<'_>, case: &Case, corpus: &Corpus<'_>) -> Result<Self> {
         let mut comparison = Self::default();
-        comparison.compare_errors(query.signatures(), &case.signatures, corpus)?;
+        comparison.compare_errors(query, &case.signatures, corpus)?;
         for ours in query.reading.stacks.iter().take(3) {
             for theirs in case.stacks.iter().take(3) {
                 comparison.compare_stacks(ours, theirs, corpus)?;
@@ -42,26 +50,55 @@ impl Comparison {
         let title: HashSet<String> = terms(&case.title).into_iter().collect();
         let covered = weight_of(title.iter().filter(|term| query.words.contains(*term)), corpus)?;
         comparison.title_covered = covered / (weight_of(&title, corpus)? + corpus.rarity_of(0));
+        let shared = weight_of(title.intersection(&query.headline), corpus)?;
+        comparison.title_likeness = shared / weight_of(title.union(&query.headline), corpus)?.max(1.0);
+        comparison.compare_descriptions(query, case);
+        let top = |stacks: &[Stack]| stacks.first().and_then(|stack| stack.frames.first()).cloned();
+        comparison.same_top_frame = top(&query.reading.stacks).is_some_and(|ours| Some(ours) == top(&case.stacks));
         Ok(comparison)
     }
 
-    fn compare_errors(&mut self, ours: &[Signature], theirs: &[Signature], corpus: &Corpus<'_>) -> Result<()> {
+    fn compare_descriptions(&mut self, query: &Query<'_>, case: &Case) {
+        let mut terms = [term_hashes(&case.title), term_hashes(head(&case.problem.text, DESCRIPTION_BYTES))].concat();
+        let pairs: HashSet<u64> = terms
+            .windows(2)
+            .map(|pair| pair_hash(pair[0], pair[1]))
+            .filter(|pair| query.pairs.contains_key(pair))
+            .collect();
+        let shared: f64 = pairs.iter().map(|pair| f64::from(query.pairs[pair])).sum();
+        self.pairs =
+            (shared / query.pairs.values().map(|&weight| f64::from(weight)).sum::<f64>().max(1.0)).sqrt() as f32;
+        terms.sort_unstable();
+        terms.dedup();
+        self.problem_covered =
+            terms.iter().filter(|term| query.hashes.contains(term)).count() as f32 / (terms.len() + 10) as f32;
+    }
+
+    fn compare_errors(&mut self, query: &Query<'_>, theirs: &[Signature], corpus: &Corpus<'_>) -> Result<()> {
         let words = |signature: &Signature| terms(&signature.text).into_iter().collect::<HashSet<_>>();
-        let their_words: Vec<_> = theirs.iter().map(words).collect();
+        let their_words: Vec<_> =
+            theirs.iter().take(if query.error_words.is_empty() { 0 } else { LEADING_SIGNATURES }).map(words).collect();
         let mut best = 0.4;
-        for (our_rank, ours) in ours.iter().enumerate() {
-            let our_words = words(ours);
+        for (our_rank, (ours, our_words)) in query.signatures().iter().zip(&query.error_words).enumerate() {
             for (their_rank, (theirs, their_words)) in theirs.iter().zip(&their_words).enumerate() {
                 let standing = 1.0 / (1.0 + 0.3 * our_rank as f32 + 0.1 * their_rank as f32);
                 let same = ours.fingerprint == theirs.fingerprint;
                 let shared = weight_of(our_words.intersection(their_words), corpus)?;
-                let likeness =
-                    if same { 1.0 } else { shared / weight_of(our_words.union(their_words), corpus)?.max(1.0) };
+                let likeness = match (same, shared > 0.0) {
+                    (true, _) => 1.0,
+                    (_, true) => shared / weight_of(our_words.union(their_words), corpus)?.max(1.0),
+                    _ => 0.0,
+                };
                 if ours.weak || theirs.weak {
                     self.same_weak_error |= same;
                 } else {
                     let is_core = [ours.kind, theirs.kind].contains(&SignatureKind::Cause);
                     self.same_error = self.same_error.max(if same && !is_core { standing } else { 0.0 });
+                    if same {
+                        let rarity =
+                            corpus.rarity(Aspect::Fingerprints, &ours.fingerprint.to_string())? / corpus.rarity_of(1);
+                        self.same_error_rarity = self.same_error_rarity.max(standing * rarity * rarity);
+                    }
                     self.same_core |= same && is_core;
                     self.similar_error = self.similar_error.max(likeness * standing);
                 }
@@ -92,6 +129,11 @@ impl Comparison {
 /// Whether two cases lead with the same telling error.
 pub fn same_problem(one: &Case, other: &Case) -> bool {
     main_error(&one.signatures).zip(main_error(&other.signatures)).is_some_and(|(a, b)| a.fingerprint == b.fingerprint)
+}
+
+/// The signal that a process died of.
+pub fn fate(signatures: &[Signature]) -> Option<&Signature> {
+    signatures.iter().find(|signature| signature.kind == SignatureKind::Signal)
 }
 
 /// The first signature, if it says what went wrong.

@@ -3,6 +3,7 @@
 use std::{cell::RefCell, sync::Arc};
 
 use foldhash::HashMap;
+use jiff::Timestamp;
 use tantivy::{DocId, InvertedIndexReader, Term, fieldnorm::FieldNormReader, postings::TermInfo};
 
 use super::{
@@ -15,7 +16,7 @@ use crate::{
     base::Base,
     case::Case,
     error::Result,
-    store::{CaseRow, SourceRow},
+    store::{CaseRow, SourceRow, Votes},
 };
 
 /// In a small base every word is rare. Counting it as this much larger keeps weights comparable between bases.
@@ -23,10 +24,11 @@ const UNSEEN_CASES: f32 = 20.0;
 
 pub struct Corpus<'a> {
     scope: &'a Scope,
+    before: Option<Timestamp>,
     shelves: Vec<Shelf<'a>>,
     pub parts: Vec<Part>,
     cases: f32,
-    rarities: RefCell<HashMap<(Aspect, String), f32>>,
+    rarities: RefCell<HashMap<u64, f32>>,
 }
 
 struct Shelf<'a> {
@@ -45,9 +47,9 @@ pub struct Part {
 }
 
 impl<'a> Corpus<'a> {
-    pub fn new(bases: &[&'a Base], scope: &'a Scope) -> Result<Self> {
+    pub fn new(bases: &[&'a Base], scope: &'a Scope, before: Option<Timestamp>) -> Result<Self> {
         let mut corpus =
-            Self { scope, shelves: Vec::new(), parts: Vec::new(), cases: 0.0, rarities: RefCell::default() };
+            Self { scope, before, shelves: Vec::new(), parts: Vec::new(), cases: 0.0, rarities: RefCell::default() };
         for (shelf, &base) in bases.iter().enumerate() {
             let snapshot = base.snapshot()?;
             for (segment, Segment { reader, .. }) in snapshot.segments.iter().enumerate() {
@@ -84,7 +86,7 @@ impl<'a> Corpus<'a> {
 
     /// The inverse document frequency of `term`.
     pub fn rarity(&self, aspect: Aspect, term: &str) -> Result<f32> {
-        let key = (aspect, term.to_owned());
+        let key = xxhash_rust::xxh3::xxh3_64_with_seed(term.as_bytes(), aspect as u64);
         if let Some(&known) = self.rarities.borrow().get(&key) {
             return Ok(known);
         }
@@ -104,15 +106,29 @@ impl<'a> Corpus<'a> {
 
     pub fn admits(&self, part: &Part, document: DocId) -> bool {
         let segment = self.segment(part);
+        if self.before.is_some_and(|before| segment.times.first(document).is_none_or(|time| time >= before.as_second()))
+        {
+            return false;
+        }
         let source = segment.sources.first(document).map(SourceRow);
         !segment.reader.is_deleted(document)
             && source.is_some_and(|source| self.shelves[part.shelf].sources.contains(&source))
     }
 
+    pub fn time(&self, part: &Part, document: DocId) -> Option<Timestamp> {
+        Timestamp::from_second(self.segment(part).times.first(document)?).ok()
+    }
+
     /// Reads the case from the store, so that a stale index cannot show one that was erased or hidden.
     pub fn case(&self, part: &Part, document: DocId) -> Result<Option<Case>> {
         let Some(row) = self.segment(part).cases.first(document) else { return Ok(None) };
-        self.shelves[part.shelf].base.store.case_at(CaseRow(row), self.scope)
+        let case = self.shelves[part.shelf].base.store.case_at(CaseRow(row), self.scope)?;
+        Ok(case.map(|case| if let Some(time) = self.before { case.as_of(time) } else { case }))
+    }
+
+    /// Also those on a starter article are kept in the site's base, which is the first.
+    pub fn votes(&self, case: &Case) -> Result<Votes> {
+        self.shelves.first().map_or(Ok(Votes::default()), |shelf| shelf.base.store.votes(&case.id))
     }
 
     fn segment(&self, part: &Part) -> &Segment {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tantivy::{Index, IndexMeta, IndexWriter, SegmentReader, Term, columnar::Column};
 
 use super::{
-    schema::{self, CASE_COLUMN, FIELDS, LOG_TOKENIZER, SOURCE_COLUMN},
+    schema::{self, CASE_COLUMN, FIELDS, LOG_TOKENIZER, SOURCE_COLUMN, TIME_COLUMN},
     tokenizer::LogTokenizer,
 };
 use crate::{
@@ -45,6 +45,7 @@ pub(super) struct Segment {
     pub reader: SegmentReader,
     pub cases: Column<i64>,
     pub sources: Column<i64>,
+    pub times: Column<i64>,
 }
 
 /// What a commit says of itself.
@@ -118,9 +119,13 @@ impl SearchIndex {
             && stamp.last_change <= store.last_change().ok()?;
         let open = |meta| {
             let reader = SegmentReader::open(&index.segment(meta)).ok()?;
-            let (cases, sources) =
-                (reader.fast_fields().i64(CASE_COLUMN).ok()?, reader.fast_fields().i64(SOURCE_COLUMN).ok()?);
-            Some(Segment { reader, cases, sources })
+            let column = |name| reader.fast_fields().i64(name).ok();
+            Some(Segment {
+                cases: column(CASE_COLUMN)?,
+                sources: column(SOURCE_COLUMN)?,
+                times: column(TIME_COLUMN)?,
+                reader,
+            })
         };
         let segments = is_ours.then(|| segments.into_iter().map(open).collect::<Option<_>>())??;
         Some((index, Snapshot { segments, last_change: stamp.last_change }))

@@ -13,6 +13,8 @@ mod tokenizer;
 pub(crate) use index::{SearchIndex, Snapshot};
 pub use tokenizer::{term_hashes, terms};
 
+use jiff::Timestamp;
+
 use self::{corpus::Corpus, query::Query, rank::Ranked};
 use crate::{
     answer::{Answer, Match, Verdict},
@@ -36,6 +38,8 @@ pub struct AskOptions {
     pub explain: bool,
     /// The thread that the question was asked in, which must not match itself.
     pub asked_in: Option<String>,
+    /// Only what was known before this time counts.
+    pub before: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,13 +51,13 @@ pub enum Listing {
 
 impl AskOptions {
     pub fn new(scope: Scope, limit: usize) -> Self {
-        Self { scope, limit, listing: Listing::WorthShowing, explain: false, asked_in: None }
+        Self { scope, limit, listing: Listing::WorthShowing, explain: false, asked_in: None, before: None }
     }
 }
 
 /// Among equally good cases, those of an earlier base come first.
 pub fn ask(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<Answer> {
-    let corpus = Corpus::new(bases, &options.scope)?;
+    let corpus = Corpus::new(bases, &options.scope, options.before)?;
     let query = Query::new(reading, &corpus)?;
     let mut found = candidates::find(&corpus, &query, options.limit)?;
     found.retain(|one| options.asked_in.as_ref() != Some(&one.case.thread));
@@ -63,20 +67,37 @@ pub fn ask(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<A
     let floor = RELATED_CONFIDENCE.max(0.6 * ranked.first().map_or(0.0, |best| best.confidence));
     let listed = |one: &&Ranked| options.listing == Listing::All || one.confidence >= floor;
     let shown: Vec<_> = ranked.iter().filter(listed).take(options.limit).collect();
-    let to_match = |one: &&Ranked| Match {
-        case: one.case.clone(),
-        confidence: (one.confidence * 1000.0).floor() / 1000.0,
-        because: because::reasons(&query, one),
-        lines: one.comparison.lines.clone(),
-        group: shown.iter().find(|first| compare::same_problem(&first.case, &one.case)).unwrap_or(one).case.id.clone(),
-        features: options.explain.then(|| one.features.named()),
+    let to_match = |one: &&Ranked| {
+        Ok(Match {
+            seen: compare::main_error(&one.case.signatures)
+                .map(|error| candidates::reports_of(&corpus, error.fingerprint))
+                .transpose()?
+                .filter(|seen| seen.times > 1),
+            case: one.case.clone(),
+            confidence: (one.confidence * 1000.0).floor() / 1000.0,
+            because: because::reasons(&query, one),
+            lines: one.comparison.lines.clone(),
+            group: shown
+                .iter()
+                .find(|first| compare::same_problem(&first.case, &one.case))
+                .unwrap_or(one)
+                .case
+                .id
+                .clone(),
+            features: options.explain.then(|| one.features.named()),
+        })
     };
     let mut answer = Answer {
         verdict,
         reason,
         signatures: reading.signatures.iter().take(SHOWN_SIGNATURES).cloned().collect(),
         environment: reading.environment.clone(),
-        matches: shown.iter().map(to_match).collect(),
+        next_step: shown
+            .iter()
+            .filter(|_| shown.iter().all(|one| one.case.fix.is_none()))
+            .find_map(|one| one.case.asked.first())
+            .cloned(),
+        matches: shown.iter().map(to_match).collect::<Result<_>>()?,
     };
     if options.scope.audience == Audience::Public {
         answer.mask_personal_details();

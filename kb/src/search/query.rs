@@ -2,23 +2,37 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use tantivy::postings::TermInfo;
 
-use super::{corpus::Corpus, rank::Signal, schema::Aspect, terms};
+use super::{
+    corpus::Corpus,
+    rank::Signal,
+    schema::Aspect,
+    terms,
+    tokenizer::{hash, pair_hash},
+};
 use crate::{
     error::Result,
-    log::{LEADING_SIGNATURES, Reading, Signature},
+    log::{LEADING_SIGNATURES, Reading, Signature, reads_as_prose},
     text::head,
 };
 
 /// Of a longer question, the start and the end are read as words. Its errors are read wherever they stand.
 const TEXT_BYTES: usize = 16 * 1024;
-const MOST_TERMS: usize = 80;
+const MOST_TERMS: usize = 64;
+const MOST_PAIRS: usize = 400;
 
 pub struct Query<'a> {
     pub reading: &'a Reading,
     pub words: HashSet<String>,
+    pub hashes: HashSet<u64>,
+    pub headline: HashSet<String>,
+    /// Neighbouring terms, hashed, each with its weight.
+    pub pairs: HashMap<u64, f32>,
+    /// The terms of each leading signature.
+    pub error_words: Vec<HashSet<String>>,
+    pub has_prose: bool,
     pub probes: Vec<Probe>,
 }
 
@@ -63,7 +77,22 @@ impl<'a> Query<'a> {
             (Signal::Fingerprints, &fingerprints, Aspect::Fingerprints),
         ];
         let probes = probes.into_iter().map(|(signal, terms, aspect)| Probe::new(signal, terms, aspect, corpus));
-        Ok(Self { reading, probes: probes.collect::<Result<_>>()?, words: words.into_iter().collect() })
+        let probes = probes.collect::<Result<_>>()?;
+        let mut pairs = HashMap::default();
+        for pair in words.windows(2).take(MOST_PAIRS) {
+            let rarity = corpus.rarity(Aspect::Thread, &pair[0])? + corpus.rarity(Aspect::Thread, &pair[1])?;
+            pairs.insert(pair_hash(hash(&pair[0]), hash(&pair[1])), rarity);
+        }
+        Ok(Self {
+            reading,
+            probes,
+            pairs,
+            hashes: words.iter().map(|word| hash(word)).collect(),
+            error_words: signatures().map(|signature| terms(&signature.text).into_iter().collect()).collect(),
+            has_prose: start.lines().any(reads_as_prose),
+            headline: headline.into_iter().collect(),
+            words: words.into_iter().collect(),
+        })
     }
 
     pub fn signatures(&self) -> &'a [Signature] {

@@ -7,15 +7,17 @@ use serde::{Deserialize, Serialize};
 use super::{
     MATCH_CONFIDENCE,
     candidates::Candidate,
-    compare::{Comparison, main_error},
+    compare::{Comparison, fate, main_error, same_problem},
     corpus::Corpus,
     query::Query,
+    schema::Aspect,
 };
 use crate::{
     case::Case,
     error::Result,
     model::{Features, Weights},
     pattern::data_file,
+    store::Votes,
 };
 
 /// What is measured between a question and a case.
@@ -41,6 +43,32 @@ pub enum Signal {
     StackAlignment,
     /// Both lead with a telling error, and they share none.
     OtherError,
+    /// Their errors are worded alike, and differ in a name or a code.
+    OtherName,
+    /// Both have stacks, and these share little.
+    OtherStack,
+    /// They died of different signals.
+    OtherFate,
+    PairsInProblem,
+    /// The share of the case's own description that the question holds.
+    ProblemCovered,
+    /// The share of the question's first line that the case's title holds, and the reverse.
+    TitleLikeness,
+    /// The weight of the rarest word that they share.
+    RarestShared,
+    /// How rare the shared error is in the base.
+    SameErrorRarity,
+    SameTopFrame,
+    /// The logarithm of the number of replies.
+    Replies,
+    // Only for the confidence.
+    Score,
+    /// The lead over the best case of another problem.
+    Margin,
+    /// The lead over the cases further down.
+    Lead,
+    /// The logarithm of the number of words in the question.
+    Words,
 }
 
 /// Why a case cannot be a match, however well its words fit.
@@ -49,6 +77,7 @@ pub enum Doubt {
     OnlyGenericError,
     OtherError,
     FewWords,
+    VotedDown,
 }
 
 pub struct Ranked {
@@ -66,6 +95,12 @@ static RANKER: LazyLock<Weights<Signal>> = LazyLock::new(|| data_file(include_st
 static CONFIDENCE: LazyLock<Weights<Signal>> =
     LazyLock::new(|| data_file(include_str!("../../data/weights/confidence.toml")));
 
+/// Scores are log-odds. Cases this close are equally good, and cases of one problem are at a greater distance.
+const TIE_TOLERANCE: f32 = 0.03;
+const SAME_PROBLEM_TOLERANCE: f32 = 0.4;
+/// The most that votes can add to a score or take from it.
+const VOTE_WEIGHT: f32 = 1.0;
+
 pub fn score(features: &Features<Signal>) -> f32 {
     RANKER.score(features)
 }
@@ -73,8 +108,23 @@ pub fn score(features: &Features<Signal>) -> f32 {
 pub fn rank(candidates: Vec<Candidate>, query: &Query<'_>, corpus: &Corpus<'_>) -> Result<Vec<Ranked>> {
     let mut ranked =
         candidates.into_iter().map(|candidate| assess(candidate, query, corpus)).collect::<Result<Vec<_>>>()?;
-    let among_equals = |one: &Ranked| (one.shelf, one.case.outcome, Reverse(one.case.created), one.case.id.clone());
-    ranked.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| among_equals(a).cmp(&among_equals(b))));
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.case.id.cmp(&b.case.id)));
+    for at in 0..ranked.len() {
+        let (one, others) =
+            (&ranked[at], ranked.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, other)| other));
+        // Ten reports of one problem are no reason to doubt the first. In a small base, there may be no rival at all.
+        let mut rivals = others.filter(|other| !same_problem(&one.case, &other.case)).map(|other| other.score);
+        let (next, fifth) = (rivals.next().unwrap_or(0.0).max(0.0), rivals.nth(3).unwrap_or(0.0).max(0.0));
+        let one = &mut ranked[at];
+        one.features.flag(Signal::Bias, true);
+        one.features.set(Signal::Score, one.score / 10.0);
+        one.features.set(Signal::Margin, (one.score - next).clamp(-3.0, 3.0) / 3.0);
+        one.features.set(Signal::Lead, (one.score - fifth).clamp(-6.0, 6.0) / 6.0);
+        one.features.set(Signal::Words, (query.words.len() as f32).ln_1p() / 5.0);
+        let confidence = CONFIDENCE.probability(&one.features);
+        one.confidence = confidence * if one.doubt.is_some() { 0.9 * MATCH_CONFIDENCE } else { 0.99 };
+    }
+    prefer_solved_and_new(&mut ranked);
     let mut ceiling = 1.0f32;
     for one in &mut ranked {
         ceiling = ceiling.min(one.confidence);
@@ -83,28 +133,72 @@ pub fn rank(candidates: Vec<Candidate>, query: &Query<'_>, corpus: &Corpus<'_>) 
     Ok(ranked)
 }
 
+/// Reorders each run of cases that fit about equally well. They share the confidence of the best, which each deserves.
+fn prefer_solved_and_new(mut ranked: &mut [Ranked]) {
+    while let Some(best) = ranked.first() {
+        let is_as_good = |other: &&Ranked| {
+            let tolerance = if same_problem(&best.case, &other.case) { SAME_PROBLEM_TOLERANCE } else { TIE_TOLERANCE };
+            best.score - other.score <= tolerance && other.doubt == best.doubt
+        };
+        let (confidence, length) = (best.confidence, ranked.iter().take_while(is_as_good).count().max(1));
+        let (equals, rest) = ranked.split_at_mut(length);
+        equals
+            .sort_by_key(|one| (!one.case.outcome.is_solved(), one.shelf, one.case.outcome, Reverse(one.case.created)));
+        equals.iter_mut().for_each(|one| one.confidence = confidence);
+        ranked = rest;
+    }
+}
+
 fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Result<Ranked> {
     let Candidate { case, shelf, mut features, shared_words } = candidate;
     let comparison = Comparison::new(query, &case, corpus)?;
     let shares_an_error = comparison.same_error > 0.0 || comparison.same_core || comparison.alignment > 0.5;
     let other_error = main_error(query.signatures()).and(main_error(&case.signatures)).is_some() && !shares_an_error;
-    features.flag(Signal::Bias, true);
-    features.set(Signal::TitleCovered, comparison.title_covered);
-    features.set(Signal::SameError, comparison.same_error);
-    features.flag(Signal::SameWeakError, comparison.same_weak_error);
-    features.flag(Signal::SameCore, comparison.same_core);
-    features.set(Signal::SimilarError, comparison.similar_error);
-    features.set(Signal::StackAlignment, comparison.alignment);
-    features.flag(Signal::OtherError, other_error);
+    let other_name = other_error && comparison.similar_error > 0.35;
+    let other_fate = fate(query.signatures())
+        .zip(fate(&case.signatures))
+        .is_some_and(|(ours, theirs)| ours.fingerprint != theirs.fingerprint);
+    for (signal, value) in [
+        (Signal::TitleCovered, comparison.title_covered),
+        (Signal::TitleLikeness, comparison.title_likeness),
+        (Signal::ProblemCovered, comparison.problem_covered),
+        (Signal::PairsInProblem, comparison.pairs),
+        (Signal::SameError, comparison.same_error),
+        (Signal::SameErrorRarity, comparison.same_error_rarity),
+        (Signal::SameWeakError, comparison.same_weak_error.into()),
+        (Signal::SameCore, comparison.same_core.into()),
+        (Signal::SimilarError, comparison.similar_error),
+        (Signal::StackAlignment, comparison.alignment),
+        (Signal::SameTopFrame, comparison.same_top_frame.into()),
+        (Signal::OtherError, other_error.into()),
+        (Signal::OtherName, other_name.into()),
+        (Signal::OtherFate, other_fate.into()),
+        (
+            Signal::OtherStack,
+            (!query.reading.stacks.is_empty() && !case.stacks.is_empty() && comparison.alignment < 0.2).into(),
+        ),
+        (
+            Signal::RarestShared,
+            shared_words.first().map_or(Ok(0.0), |word| corpus.rarity(Aspect::Thread, word))? / corpus.rarity_of(0),
+        ),
+        (Signal::Replies, (case.posts.len().max(1) as f32).ln() / 3.0),
+    ] {
+        features.set(signal, value);
+    }
+    let Votes { helped, did_not_help } = corpus.votes(&case)?;
+    let approval = (helped as f32 - did_not_help as f32) / (helped as f32 + did_not_help as f32 + 2.0);
+    // A question in a person's words can match by those, whatever its log says.
+    let is_all_log = !query.has_prose;
     let only_generic = !query.signatures().is_empty() && query.signatures().iter().all(|signature| signature.weak);
     let doubt = match () {
+        () if approval <= -0.6 => Some(Doubt::VotedDown),
         () if shares_an_error => None,
-        () if other_error => Some(Doubt::OtherError),
-        () if only_generic => Some(Doubt::OnlyGenericError),
+        () if other_name || (other_error && is_all_log) => Some(Doubt::OtherError),
+        () if only_generic && (is_all_log || comparison.title_likeness < 0.5) => Some(Doubt::OnlyGenericError),
         () => (shared_words.len() < 4).then_some(Doubt::FewWords),
     };
-    let confidence = CONFIDENCE.probability(&features) * if doubt.is_some() { 0.8 * MATCH_CONFIDENCE } else { 0.99 };
-    Ok(Ranked { score: score(&features), case, features, comparison, shared_words, confidence, doubt, shelf })
+    let score = score(&features) + VOTE_WEIGHT * approval;
+    Ok(Ranked { score, case, features, comparison, shared_words, confidence: 0.0, doubt, shelf })
 }
 
 impl fmt::Display for Doubt {
@@ -112,6 +206,7 @@ impl fmt::Display for Doubt {
         f.write_str(match self {
             Self::OnlyGenericError => "many unrelated failures print the same lines",
             Self::OtherError => "the best case is about another error",
+            Self::VotedDown => "several people said that the best case is not it",
             Self::FewWords => "too few words are shared to be sure",
         })
     }

@@ -16,9 +16,10 @@ use crate::{
 };
 
 /// Raise this with any change to the fields or the tokenizer. An index of another version is rebuilt.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 pub const LOG_TOKENIZER: &str = "log";
 pub const CASE_COLUMN: &str = "case";
+pub const TIME_COLUMN: &str = "time";
 pub const SOURCE_COLUMN: &str = "source";
 
 /// How much of one post is indexed.
@@ -50,6 +51,7 @@ pub struct Fields {
     pub visibility: Field,
     case: Field,
     source: Field,
+    time: Field,
     aspects: [[Field; Aspect::ALL.len()]; 3],
 }
 
@@ -71,6 +73,7 @@ pub static FIELDS: LazyLock<Fields> = LazyLock::new(|| {
         visibility: schema.add_u64_field("visibility", INDEXED),
         case: schema.add_i64_field(CASE_COLUMN, FAST),
         source: schema.add_i64_field(SOURCE_COLUMN, FAST),
+        time: schema.add_i64_field(TIME_COLUMN, FAST),
         aspects,
         schema: schema.build(),
     }
@@ -108,6 +111,7 @@ impl Fields {
         document.add_u64(self.visibility, visibility as u64);
         document.add_i64(self.case, stored.row.0);
         document.add_i64(self.source, stored.source.row.0);
+        document.add_i64(self.time, case.created.map_or(i64::MAX, |time| time.as_second()));
         let mut add = |aspect, text: &str| document.add_text(self.of(visibility, aspect), text);
         [Aspect::Title, Aspect::Problem, Aspect::Thread].into_iter().for_each(|aspect| add(aspect, &case.title));
         add(Aspect::Problem, &case.problem.text);

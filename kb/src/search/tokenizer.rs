@@ -28,7 +28,15 @@ pub fn terms(text: &str) -> Vec<String> {
 pub fn term_hashes(text: &str) -> Vec<u64> {
     let mut buffer = Terms::default();
     buffer.fill(text);
-    buffer.ranges.iter().map(|range| xxhash_rust::xxh3::xxh3_64(buffer.text[range.clone()].as_bytes())).collect()
+    buffer.ranges.iter().map(|range| hash(&buffer.text[range.clone()])).collect()
+}
+
+pub fn hash(term: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(term.as_bytes())
+}
+
+pub fn pair_hash(first: u64, second: u64) -> u64 {
+    first.rotate_left(1) ^ second
 }
 
 /// Each term of `text` with the first word that gave it, as it was written.

@@ -1,6 +1,8 @@
 //! Benchmarks, each beside a peer. They are run by hand.
 
+mod corpus;
 pub mod logs;
+pub mod search;
 
 use std::{
     process::{Command, Stdio},

@@ -1,6 +1,7 @@
 //! Fits linear models that choose one of several candidates.
 
 pub mod lines;
+pub mod ranking;
 pub mod threads;
 
 use std::{collections::BTreeMap, fs, path::Path};
@@ -59,7 +60,7 @@ impl Model {
     /// Maximises the softmax probability of the right candidates, less `stiffness` times the squared distance from
     /// these weights. Uses Adam on the whole batch, and so gives the same result each time.
     pub fn fitted<'a>(&self, choices: impl IntoIterator<Item = &'a Choice>, stiffness: f32) -> Self {
-        const STEPS: i32 = 400;
+        const STEPS: i32 = 200;
         let choices: Vec<_> = choices.into_iter().filter(|choice| choice.has_answer()).collect();
         let seen = choices.iter().flat_map(|choice| &choice.candidates).flat_map(|(features, _)| features.keys());
         let names: Vec<&String> =

@@ -4,7 +4,7 @@
 //! this three times, building in between.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -57,24 +57,44 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut sets = vec![Set { name: "model-labelled".to_owned(), threads: own }];
     sets.extend(arguments.marked.iter().map(|folder| marked_threads(folder)).collect::<anyhow::Result<Vec<_>>>()?);
 
-    let confirmations: Vec<_> =
-        sets[0].threads.par_iter().filter_map(|(label, thread)| confirmation(&distiller, label, thread)).collect();
-    let confirming = Model::read(Path::new("lab/priors/confirmation.toml"))?.fitted(&confirmations, 1.5);
+    let common = common_words(&distiller, &sets);
+    let keep_common = |mut choice: Choice| {
+        choice
+            .candidates
+            .iter_mut()
+            .for_each(|(features, _)| features.retain(|name, _| !name.contains('-') || common.contains(name)));
+        choice
+    };
+    let confirmations: Vec<_> = sets[0]
+        .threads
+        .par_iter()
+        .filter_map(|(label, thread)| confirmation(&distiller, label, thread))
+        .map(keep_common)
+        .collect();
+    let prior = Model::read(Path::new("lab/priors/confirmation.toml"))?;
+    let without = |fold| prior.fitted(confirmations.iter().filter(|one| fold_of(&one.group, FOLDS) != fold), 1.5);
+    let by_fold: Vec<_> = (0..FOLDS).into_par_iter().map(without).collect();
+    let right = share(confirmations.iter().map(|one| by_fold[fold_of(&one.group, FOLDS)].rank(one) == Some(1)));
+    println!("the confirmation, or that there is none, is right in {right:.3} across folds");
+    let confirming = prior.fitted(&confirmations, 1.5);
     confirming.write(
         Path::new("indexer/data/weights/confirmation.toml"),
         "The log-odds that a turn confirms a fix.",
         "fit-threads",
     )?;
 
-    let remedies: Vec<Vec<Choice>> =
-        sets.iter().map(|set| set.threads.par_iter().filter_map(|(l, t)| remedy(&distiller, l, t)).collect()).collect();
-    let fit = |keep: &dyn Fn(usize, &Choice) -> bool| {
+    let remedies: Vec<Vec<Choice>> = sets
+        .iter()
+        .map(|set| set.threads.par_iter().filter_map(|(l, t)| remedy(&distiller, l, t)).map(keep_common).collect())
+        .collect();
+    let fit = |keep: &(dyn Fn(usize, &Choice) -> bool + Sync)| {
         Model::default().fitted(
             remedies.iter().enumerate().flat_map(|(set, all)| all.iter().filter(move |one| keep(set, one))),
             2.0,
         )
     };
-    let by_fold: Vec<_> = (0..FOLDS).map(|fold| fit(&|_, one| fold_of(&one.group, FOLDS) != fold)).collect();
+    let by_fold: Vec<_> =
+        (0..FOLDS).into_par_iter().map(|fold| fit(&|_, one| fold_of(&one.group, FOLDS) != fold)).collect();
     for (at, (set, choices)) in sets.iter().zip(&remedies).enumerate() {
         let without = fit(&|other, _| other != at);
         let folded = share(choices.iter().map(|one| by_fold[fold_of(&one.group, FOLDS)].rank(one) == Some(1)));
@@ -120,6 +140,21 @@ fn marked_threads(folder: &Path) -> anyhow::Result<Set> {
     let threads =
         labels.into_iter().filter_map(|label| threads.remove(&label.thread).map(|thread| (label, thread))).collect();
     Ok(Set { name: folder.file_name().unwrap_or_default().to_string_lossy().into_owned(), threads })
+}
+
+/// The word features that are frequent in every set, so that no model learns what one forum talks about.
+fn common_words(distiller: &Distiller, sets: &[Set]) -> HashSet<String> {
+    const LEAST_THREADS: usize = 8;
+    let frequent = |set: &Set| {
+        let mut counts = HashMap::<String, usize>::new();
+        for observed in set.threads.iter().filter_map(|(_, thread)| observe(distiller, thread)) {
+            let names: HashSet<_> =
+                observed.remedies.into_iter().flat_map(|(_, features)| features.into_keys()).collect();
+            names.into_iter().for_each(|name| *counts.entry(name).or_default() += 1);
+        }
+        counts.into_iter().filter(|(_, count)| *count >= LEAST_THREADS).map(|(name, _)| name).collect::<HashSet<_>>()
+    };
+    sets.iter().map(frequent).reduce(|all, one| &all & &one).unwrap_or_default()
 }
 
 fn confirmation(distiller: &Distiller, label: &Label, thread: &Thread) -> Option<Choice> {

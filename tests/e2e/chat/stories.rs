@@ -138,7 +138,7 @@ fn a_hostile_fix_fits_and_pings_nobody(protocol: &'static dyn Protocol) {
     let error = format!("error: scratch volume refuses snapshots {}", "*_😀".repeat(200));
     let fix = |n: usize| {
         format!(
-            "Try way{n} as it is, @everyone <!channel> {}\n```\n{}",
+            "Try way{n} kind{n} sort{n} mode{n} form{n} style{n} as it is, @everyone <!channel> {}\n```\n{}",
             "*_😀 ".repeat(150 * (n % 2)),
             "a ``` b\n".repeat(900)
         )
@@ -226,6 +226,10 @@ fn votes_are_one_a_person(protocol: &'static dyn Protocol) {
     }
     let case = button(&scene.reply(0).body, "helped");
     scene.sandbox.run(&format!("show {}", case.rsplit(':').next().unwrap())).prints("2 fixed it, 1 not this");
+    for person in [ASKER, HELPER] {
+        scene.act(person, PUBLIC, Act::Press(button(&scene.reply(0).body, "not")));
+    }
+    scene.sandbox.pipe("ask --explain", KNOWN_ERROR).prints("may be related").prints("several people said");
 }
 
 fn there_is_one_reply_through_redelivery_faults_and_edits(protocol: &'static dyn Protocol) {

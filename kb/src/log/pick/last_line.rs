@@ -30,7 +30,8 @@ pub fn find(findings: &mut Findings<'_>) {
         lines.iter().any(|line| line.voice == Voice::Person) && lines.iter().any(|line| line.voice == Voice::Program);
     let counts = |line: &Line<'_>| is_output(line) && (line.voice == Voice::Program || !is_mixed || end < lines.len());
     let mut printed = (0..end).rev().take(REACH).filter(|&at| counts(&lines[at]));
-    let ended_well = end == lines.len() && printed.clone().take(3).any(|at| Shape::Success.fits(lines[at].text));
+    let ended_well =
+        end == lines.len() && !is_mixed && printed.clone().take(3).any(|at| Shape::Success.fits(lines[at].text));
     if let Some(at) =
         printed.find(|&at| is_distinctive(lines[at].text)).filter(|&at| !ended_well && !findings.is_taken(at))
     {
