@@ -1,6 +1,6 @@
 //! `replay`.
 
-use jiff::tz::TimeZone;
+use jiff::tz::Offset;
 use seenit_bot::replay::{Selection, replay};
 use seenit_kb::{audience::Scope, error::Error, text::counted};
 
@@ -19,7 +19,7 @@ pub fn run(site: &Site, arguments: &Replay) -> anyhow::Result<Status> {
     if let Some(name) = &arguments.source {
         base.store.source(name)?.ok_or_else(|| Error::NoSource(name.clone()))?;
     }
-    let since = arguments.since.map(|day| day.to_zoned(TimeZone::UTC)).transpose()?.map(|start| start.timestamp());
+    let since = arguments.since.map(|day| Offset::UTC.to_timestamp(day.at(0, 0, 0, 0))).transpose()?;
     let scope = Scope { audience: arguments.audience, sources: None };
     let report =
         replay(&library, &Selection { source: arguments.source.clone(), since, scope, sample: arguments.sample })?;

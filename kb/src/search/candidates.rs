@@ -15,11 +15,13 @@ use super::{
 use crate::{Fingerprint, answer::Seen, case::Case, error::Result, model::Features};
 
 /// How many cases each probe nominates.
-const NOMINEES: usize = 16;
+const NOMINEES: usize = 12;
 /// How many cases are read from the store, unless more are asked for.
-const SHORTLIST: usize = 24;
-/// How many postings one probe walks to nominate. Its commoner terms only score the nominees.
-const POSTINGS_BUDGET: u32 = 60_000;
+const SHORTLIST: usize = 16;
+/// How many postings one probe walks to nominate, for each case in the base and at least. Its commoner terms only
+/// score the nominees.
+const POSTINGS_PER_CASE: f32 = 0.03;
+const LEAST_POSTINGS: f32 = 4000.0;
 
 pub struct Candidate {
     pub case: Case,
@@ -47,12 +49,16 @@ pub fn find(corpus: &Corpus<'_>, query: &Query<'_>, limit: usize) -> Result<Vec<
     nominees.dedup();
     let hit = |(part, document)| Hit { part, document, features: Features::default(), shared_words: Vec::new() };
     let mut hits: Vec<Hit> = nominees.into_iter().map(hit).collect();
-    for probe in &query.probes {
+    for probe in query.probes.iter().filter(|probe| rank::counts(probe.signal)) {
         hits.chunk_by_mut(|a, b| a.part == b.part).try_for_each(|hits| measure(corpus, probe, hits))?;
+    }
+    let words = query.probes.iter().find(|probe| probe.signal == Signal::WordsInThread).map_or(&[][..], |p| &p.terms);
+    for hit in &mut hits {
+        let rarest = hit.shared_words.iter().map(|&term| words[term].rarity).fold(0.0, f32::max);
+        hit.features.set(Signal::RarestShared, rarest / corpus.rarity_of(0));
     }
     let mut hits: Vec<_> = hits.into_iter().map(|hit| (rank::score(&hit.features), hit)).collect();
     hits.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let words = query.probes.iter().find(|probe| probe.signal == Signal::WordsInThread).map_or(&[][..], |p| &p.terms);
     let mut candidates = Vec::new();
     for (_, hit) in hits.into_iter().take(SHORTLIST.max(limit)) {
         let part = &corpus.parts[hit.part];
@@ -86,10 +92,10 @@ pub fn reports_of(corpus: &Corpus<'_>, error: Fingerprint) -> Result<Seen> {
 fn nominate(corpus: &Corpus<'_>, probe: &Probe, count: usize, scores: &mut [Vec<f32>]) -> Result<Vec<(usize, DocId)>> {
     let bm25 = Bm25::new(corpus, probe);
     let mut touched = Vec::new();
-    let mut walked = 0;
+    let (mut walked, budget) = (0, (POSTINGS_PER_CASE * corpus.cases).max(LEAST_POSTINGS) as u32);
     for term in &probe.terms {
         let postings: u32 = term.postings.iter().flatten().map(|info| info.doc_freq).sum();
-        if walked > 0 && walked + postings > POSTINGS_BUDGET {
+        if walked > 0 && walked + postings > budget {
             continue;
         }
         walked += postings;

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{corpus::Corpus, query::Query, schema::Aspect, term_hashes, terms, tokenizer::pair_hash};
+use super::{corpus::Corpus, query::Query, schema::Aspect, term_hashes, terms};
 use crate::{
     answer::LinePair,
     case::Case,
@@ -13,7 +13,8 @@ use crate::{
 
 /// How many of the first frames are compared.
 const FRAMES: usize = 32;
-const DESCRIPTION_BYTES: usize = 2500;
+const DESCRIPTION_BYTES: usize = 1500;
+const SAME_ERROR_CONFIDENCE: f32 = 0.92;
 
 #[derive(Default)]
 pub struct Comparison {
@@ -31,8 +32,6 @@ pub struct Comparison {
     pub title_covered: f32,
     pub title_likeness: f32,
     pub problem_covered: f32,
-    /// The share of the question's word pairs that the case's description holds.
-    pub pairs: f32,
     pub same_error_rarity: f32,
     pub same_top_frame: bool,
     pub lines: Option<LinePair>,
@@ -58,16 +57,21 @@ impl Comparison {
         Ok(comparison)
     }
 
+    /// The least confidence that the errors alone justify.
+    ///
+    /// The fitted model learns from trackers, where few duplicates are ever recorded, and so doubts even a log whose
+    /// one telling error is word for word the case's. Such a question is the commonest kind in a helpdesk.
+    pub fn certainty(&self, query: &Query<'_>) -> f32 {
+        let is_message = main_error(query.signatures()).is_some_and(|error| error.kind != SignatureKind::Stack);
+        if is_message && !query.has_prose && self.same_error > 0.8 {
+            SAME_ERROR_CONFIDENCE * self.same_error_rarity.min(0.5).mul_add(0.8, 0.6)
+        } else {
+            0.0
+        }
+    }
+
     fn compare_descriptions(&mut self, query: &Query<'_>, case: &Case) {
         let mut terms = [term_hashes(&case.title), term_hashes(head(&case.problem.text, DESCRIPTION_BYTES))].concat();
-        let pairs: HashSet<u64> = terms
-            .windows(2)
-            .map(|pair| pair_hash(pair[0], pair[1]))
-            .filter(|pair| query.pairs.contains_key(pair))
-            .collect();
-        let shared: f64 = pairs.iter().map(|pair| f64::from(query.pairs[pair])).sum();
-        self.pairs =
-            (shared / query.pairs.values().map(|&weight| f64::from(weight)).sum::<f64>().max(1.0)).sqrt() as f32;
         terms.sort_unstable();
         terms.dedup();
         self.problem_covered =

@@ -27,7 +27,7 @@ pub struct Corpus<'a> {
     before: Option<Timestamp>,
     shelves: Vec<Shelf<'a>>,
     pub parts: Vec<Part>,
-    cases: f32,
+    pub cases: f32,
     rarities: RefCell<HashMap<u64, f32>>,
 }
 

@@ -2,16 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use tantivy::postings::TermInfo;
 
-use super::{
-    corpus::Corpus,
-    rank::Signal,
-    schema::Aspect,
-    terms,
-    tokenizer::{hash, pair_hash},
-};
+use super::{corpus::Corpus, rank::Signal, schema::Aspect, terms, tokenizer::hash};
 use crate::{
     error::Result,
     log::{LEADING_SIGNATURES, Reading, Signature, reads_as_prose},
@@ -21,15 +15,12 @@ use crate::{
 /// Of a longer question, the start and the end are read as words. Its errors are read wherever they stand.
 const TEXT_BYTES: usize = 16 * 1024;
 const MOST_TERMS: usize = 64;
-const MOST_PAIRS: usize = 400;
 
 pub struct Query<'a> {
     pub reading: &'a Reading,
     pub words: HashSet<String>,
     pub hashes: HashSet<u64>,
     pub headline: HashSet<String>,
-    /// Neighbouring terms, hashed, each with its weight.
-    pub pairs: HashMap<u64, f32>,
     /// The terms of each leading signature.
     pub error_words: Vec<HashSet<String>>,
     pub has_prose: bool,
@@ -49,6 +40,8 @@ pub struct Probe {
 pub struct WeightedTerm {
     pub text: String,
     pub weight: f32,
+    /// Zero for a number.
+    pub rarity: f32,
     /// Its postings in each part of the corpus.
     pub postings: Vec<Option<TermInfo>>,
 }
@@ -78,15 +71,9 @@ impl<'a> Query<'a> {
         ];
         let probes = probes.into_iter().map(|(signal, terms, aspect)| Probe::new(signal, terms, aspect, corpus));
         let probes = probes.collect::<Result<_>>()?;
-        let mut pairs = HashMap::default();
-        for pair in words.windows(2).take(MOST_PAIRS) {
-            let rarity = corpus.rarity(Aspect::Thread, &pair[0])? + corpus.rarity(Aspect::Thread, &pair[1])?;
-            pairs.insert(pair_hash(hash(&pair[0]), hash(&pair[1])), rarity);
-        }
         Ok(Self {
             reading,
             probes,
-            pairs,
             hashes: words.iter().map(|word| hash(word)).collect(),
             error_words: signatures().map(|signature| terms(&signature.text).into_iter().collect()).collect(),
             has_prose: start.lines().any(reads_as_prose),
@@ -112,15 +99,16 @@ impl Probe {
             let rarity = corpus.rarity(if is_words { Aspect::Thread } else { aspect }, term)?;
             // Ids and measurements are rare without being telling.
             let is_number = is_words && !term.contains(char::is_alphabetic) && !term.contains('.');
-            weighted.push((term, rarity * (1.0 + count.ln() / 2.0) * if is_number { 0.2 } else { 1.0 }));
+            let weight = rarity * (1.0 + count.ln() / 2.0);
+            weighted.push(if is_number { (term, 0.2 * weight, 0.0) } else { (term, weight, rarity) });
         }
         weighted.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut probe = Self { signal, aspect, terms: Vec::new(), total: 0.0 };
-        for (term, weight) in weighted {
+        for (term, weight, rarity) in weighted {
             let postings = corpus.look_up(aspect, term)?;
             probe.total += weight;
             if postings.iter().any(Option::is_some) {
-                probe.terms.push(WeightedTerm { text: term.to_owned(), weight, postings });
+                probe.terms.push(WeightedTerm { text: term.to_owned(), weight, rarity, postings });
             }
             if probe.terms.len() == MOST_TERMS {
                 break;

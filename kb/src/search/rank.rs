@@ -10,9 +10,9 @@ use super::{
     compare::{Comparison, fate, main_error, same_problem},
     corpus::Corpus,
     query::Query,
-    schema::Aspect,
 };
 use crate::{
+    SignatureKind,
     case::Case,
     error::Result,
     model::{Features, Weights},
@@ -49,7 +49,8 @@ pub enum Signal {
     OtherStack,
     /// They died of different signals.
     OtherFate,
-    PairsInProblem,
+    /// The same error, in a question that is a log and nothing else.
+    SameErrorAlone,
     /// The share of the case's own description that the question holds.
     ProblemCovered,
     /// The share of the question's first line that the case's title holds, and the reverse.
@@ -101,6 +102,13 @@ const SAME_PROBLEM_TOLERANCE: f32 = 0.4;
 /// The most that votes can add to a score or take from it.
 const VOTE_WEIGHT: f32 = 1.0;
 
+/// Whether a signal is worth measuring.
+pub fn counts(signal: Signal) -> bool {
+    let mut alone = Features::default();
+    alone.flag(signal, true);
+    RANKER.score(&alone) != 0.0 || CONFIDENCE.score(&alone) != 0.0
+}
+
 pub fn score(features: &Features<Signal>) -> f32 {
     RANKER.score(features)
 }
@@ -121,7 +129,7 @@ pub fn rank(candidates: Vec<Candidate>, query: &Query<'_>, corpus: &Corpus<'_>) 
         one.features.set(Signal::Margin, (one.score - next).clamp(-3.0, 3.0) / 3.0);
         one.features.set(Signal::Lead, (one.score - fifth).clamp(-6.0, 6.0) / 6.0);
         one.features.set(Signal::Words, (query.words.len() as f32).ln_1p() / 5.0);
-        let confidence = CONFIDENCE.probability(&one.features);
+        let confidence = CONFIDENCE.probability(&one.features).max(one.comparison.certainty(query));
         one.confidence = confidence * if one.doubt.is_some() { 0.9 * MATCH_CONFIDENCE } else { 0.99 };
     }
     prefer_solved_and_new(&mut ranked);
@@ -162,7 +170,14 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
         (Signal::TitleCovered, comparison.title_covered),
         (Signal::TitleLikeness, comparison.title_likeness),
         (Signal::ProblemCovered, comparison.problem_covered),
-        (Signal::PairsInProblem, comparison.pairs),
+        (
+            Signal::SameErrorAlone,
+            comparison.same_error
+                * f32::from(
+                    !query.has_prose
+                        && main_error(query.signatures()).is_some_and(|error| error.kind != SignatureKind::Stack),
+                ),
+        ),
         (Signal::SameError, comparison.same_error),
         (Signal::SameErrorRarity, comparison.same_error_rarity),
         (Signal::SameWeakError, comparison.same_weak_error.into()),
@@ -176,10 +191,6 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
         (
             Signal::OtherStack,
             (!query.reading.stacks.is_empty() && !case.stacks.is_empty() && comparison.alignment < 0.2).into(),
-        ),
-        (
-            Signal::RarestShared,
-            shared_words.first().map_or(Ok(0.0), |word| corpus.rarity(Aspect::Thread, word))? / corpus.rarity_of(0),
         ),
         (Signal::Replies, (case.posts.len().max(1) as f32).ln() / 3.0),
     ] {

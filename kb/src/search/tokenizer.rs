@@ -35,10 +35,6 @@ pub fn hash(term: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(term.as_bytes())
 }
 
-pub fn pair_hash(first: u64, second: u64) -> u64 {
-    first.rotate_left(1) ^ second
-}
-
 /// Each term of `text` with the first word that gave it, as it was written.
 pub fn spellings(text: &str) -> HashMap<String, &str> {
     let mut spellings = HashMap::default();

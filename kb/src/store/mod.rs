@@ -45,6 +45,7 @@ pub enum Setting {
 impl Store {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let mut writer = connect(path)?;
+        writer.pragma_update(None, "cache_size", -32_000)?;
         schema::migrate(&mut writer)?;
         Ok(Self { writer: Mutex::new(writer), reader: Some(Mutex::new(connect(path)?)) })
     }
@@ -103,7 +104,7 @@ fn connect(path: &Path) -> Result<Connection> {
             Ok(Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?)
         }
         _ => {
-            connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000")?;
+            connection.execute_batch("PRAGMA foreign_keys = ON")?;
             Ok(connection)
         }
     }

@@ -4,7 +4,7 @@ pub mod lines;
 pub mod ranking;
 pub mod threads;
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, fs, ops::RangeInclusive, path::Path};
 
 pub type Features = BTreeMap<String, f32>;
 
@@ -60,6 +60,16 @@ impl Model {
     /// Maximises the softmax probability of the right candidates, less `stiffness` times the squared distance from
     /// these weights. Uses Adam on the whole batch, and so gives the same result each time.
     pub fn fitted<'a>(&self, choices: impl IntoIterator<Item = &'a Choice>, stiffness: f32) -> Self {
+        self.fitted_within(choices, stiffness, |_| f32::MIN..=f32::MAX)
+    }
+
+    /// The same, with each weight kept within the range that `allowed` gives for its name.
+    pub fn fitted_within<'a>(
+        &self,
+        choices: impl IntoIterator<Item = &'a Choice>,
+        stiffness: f32,
+        allowed: fn(&str) -> RangeInclusive<f32>,
+    ) -> Self {
         const STEPS: i32 = 200;
         let choices: Vec<_> = choices.into_iter().filter(|choice| choice.has_answer()).collect();
         let seen = choices.iter().flat_map(|choice| &choice.candidates).flat_map(|(features, _)| features.keys());
@@ -100,6 +110,9 @@ impl Model {
                 (*mean, *square) = (0.9 * *mean + 0.1 * slope, 0.99 * *square + 0.01 * slope * slope);
                 *weight -=
                     rate * (*mean / (1.0 - 0.9f32.powi(step))) / ((*square / (1.0 - 0.99f32.powi(step))).sqrt() + 1e-6);
+            }
+            for (weight, range) in weights.iter_mut().zip(names.iter().map(|name| allowed(name))) {
+                *weight = weight.clamp(*range.start(), *range.end());
             }
         }
         Self(names.into_iter().cloned().zip(weights).collect())

@@ -3,7 +3,10 @@
 //! The shortlist and the margins come from the ranker's weights as they are compiled in. So run this twice, building
 //! in between.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
 use rayon::prelude::*;
 use seenit_indexer::{distill::Distiller, formats::Record, ingest::Ingest};
@@ -19,8 +22,8 @@ use crate::data::{rows, share};
 
 const CANDIDATES: usize = 24;
 const ONLY_FOR_CONFIDENCE: [&str; 5] = ["bias", "score", "margin", "lead", "words"];
-/// People record only some duplicates, so an answer that counts as wrong is often right. It weighs less.
-const WRONG_ANSWER_WEIGHT: f32 = 0.6;
+/// A small set's questions weigh more, up to this much, so that the large sets do not decide alone.
+const MOST_WEIGHT: f32 = 2.5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -55,7 +58,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         let used = || sets.iter().enumerate().filter(|(at, _)| Some(*at) != left_out).flat_map(|(_, set)| set);
         let orders: Vec<_> = used().map(|asked| for_ranking(&asked.choice)).collect();
         let verdicts: Vec<_> = used().filter_map(|asked| for_confidence(asked, &confidence_prior)).collect();
-        (ranker_prior.fitted(&orders, 0.3), confidence_prior.fitted(&verdicts, 0.7))
+        (ranker_prior.fitted_within(&orders, 0.5, sensible), confidence_prior.fitted_within(&verdicts, 1.0, sensible))
     };
     for (at, (folder, set)) in arguments.sets.iter().zip(&sets).enumerate() {
         let (ranker, confidence) = fit(Some(at));
@@ -98,17 +101,28 @@ fn ask_all(folder: &Path, cache: &Path) -> anyhow::Result<Vec<Asked>> {
     rows(&folder.join("corpus.jsonl.gz"))?.into_iter().try_for_each(|thread| ingest.add(Record::Thread(thread)))?;
     ingest.finish()?;
     let options = AskOptions { listing: Listing::All, explain: true, ..AskOptions::new(Scope::EVERYTHING, CANDIDATES) };
+    let questions: Vec<Question> = rows(&folder.join("queries.jsonl.gz"))?;
+    let weight = (200.0 / questions.len() as f32).clamp(1.0, MOST_WEIGHT);
     let asked = |question: Question| {
         let answer = ask(&[&base], &distiller.reader.read_text(&question.text), &options)?;
         let candidates = answer
             .matches
             .into_iter()
             .map(|found| (found.features.unwrap_or_default(), question.relevant.contains(&found.case.thread)));
-        let choice = Choice { group: String::new(), weight: 1.0, candidates: candidates.collect() };
+        let choice = Choice { group: String::new(), weight, candidates: candidates.collect() };
         let is_doubted = answer.reason.is_some_and(|reason| !reason.contains("confidence"));
         anyhow::Ok(Asked { choice, is_answerable: !question.relevant.is_empty(), is_doubted })
     };
-    rows(&folder.join("queries.jsonl.gz"))?.into_par_iter().map(asked).collect()
+    questions.into_par_iter().map(asked).collect()
+}
+
+/// What is shared never counts against a case, and what differs never for it, whatever one set suggests.
+fn sensible(signal: &str) -> RangeInclusive<f32> {
+    match signal {
+        "bias" | "words" => f32::MIN..=f32::MAX,
+        _ if signal.starts_with("other_") => f32::MIN..=0.0,
+        _ => 0.0..=f32::MAX,
+    }
 }
 
 fn is_right(asked: &Asked) -> bool {
@@ -127,6 +141,9 @@ fn for_ranking(choice: &Choice) -> Choice {
 fn for_confidence(asked: &Asked, prior: &Model) -> Option<Choice> {
     let (mut features, right) = (asked.choice.candidates.first()?.0.clone(), is_right(asked));
     features.retain(|name, _| prior.0.contains_key(name));
-    let weight = if right { 1.0 } else { WRONG_ANSWER_WEIGHT };
-    Some(Choice { group: String::new(), weight, candidates: vec![(features, right), (Features::new(), !right)] })
+    Some(Choice {
+        group: String::new(),
+        weight: asked.choice.weight,
+        candidates: vec![(features, right), (Features::new(), !right)],
+    })
 }
