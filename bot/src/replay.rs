@@ -7,13 +7,13 @@ use seenit_kb::{
     audience::{Scope, SourceName},
     error::{Error, Result},
     id::CaseId,
-    search::AskOptions,
+    search::{AskOptions, MATCH_CONFIDENCE},
 };
 use serde::Serialize;
 
 use crate::{library::Library, responder::manners::worth_volunteering, settings::Confidence};
 
-const THRESHOLDS: [f32; 6] = [0.6, 0.7, 0.8, 0.85, 0.9, 0.95];
+const THRESHOLDS: [f32; 6] = [MATCH_CONFIDENCE, 0.7, 0.8, 0.85, 0.9, 0.95];
 
 pub struct Selection {
     pub source: Option<SourceName>,

@@ -49,7 +49,7 @@ pub struct Match {
     pub lines: Option<LinePair>,
     /// The id of the best case of the same problem.
     pub group: CaseId,
-    /// How often its problem was reported, if more than once.
+    /// How often the error that it shares with the question was reported, if more than once.
     #[serde(default)]
     pub seen: Option<Seen>,
     /// What the ranker saw. Only with `--explain`.

@@ -169,3 +169,17 @@ fn replay_knows_only_what_came_before() {
     assert_eq!(json!([report["asked"], report["thresholds"][0]["would_speak"]]), json!([3, 1]));
     assert_eq!(json!([report["sample"][0]["thread"], report["sample"][0]["answer"]["thread"]]), json!(["3", "2"]));
 }
+
+#[test]
+fn a_stock_phrase_under_different_errors_is_no_match() {
+    let log =
+        |part: &str| format!("error: {part}_setup rejected the input\nerror: consult the troubleshooting chapter");
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "t.jsonl",
+        ('a'..='n').map(|id| thread(&id.to_string(), "", &[&log(&format!("part{id}"))])).collect::<String>(),
+    );
+    sandbox.run("index t.jsonl").ok();
+    assert_ne!(sandbox.ask(&log("other"))["verdict"], "match");
+    assert_eq!(sandbox.ask(&log("partc"))["verdict"], "match");
+}

@@ -35,7 +35,11 @@ fn the_id_of_a_merged_case_still_leads_to_it() {
     let sandbox = archive();
     sandbox.run("index 3 1").prints("2 new");
     let old = sandbox.export().pop().unwrap();
-    sandbox.run("index 2").prints("0 new, 1 updated").prints("1 thread and 3 posts");
+    sandbox
+        .run("index 2")
+        .prints("0 new, 1 updated")
+        .prints("1 thread and 3 posts")
+        .prints("1 case: 0 accepted, 1 confirmed");
     let shown = sandbox.run(&format!("show --json {}", old["id"].as_str().unwrap())).ok().json();
     assert!(shown["id"] != old["id"] && shown["outcome"] == "confirmed");
 }

@@ -1,5 +1,9 @@
 //! Picks the part of a post that is worth quoting. It is one unbroken stretch, so it stays the author's words.
 
+use std::sync::LazyLock;
+
+use seenit_kb::search::terms;
+
 use super::{
     Passage,
     acts::{Act, Acts},
@@ -10,7 +14,16 @@ use super::{
 /// A sentence that says nothing in particular costs one point for this many bytes.
 const BYTES_PER_POINT: f32 = 250.0;
 /// A post this short is quoted whole, but for its courtesies.
-const SHORT_POST: usize = 600;
+const SHORT_POST: usize = 420;
+
+/// The words of "never mind, I finally figured it out and it works now".
+static REPORTING: LazyLock<Vec<String>> = LazyLock::new(|| {
+    terms(
+        "already anyway around bug cause completely error everything figured finally fine fixed found good great issue managed \
+         mind mistake myself never news now ok okay out perfectly problem resolved right seems solution solved sorry sorted \
+         think trick well working worked works yes",
+    )
+});
 
 const REMEDIES: [Act; 5] = [Act::Advises, Act::TellsMethod, Act::StatesCause, Act::AnnouncesFix, Act::GetsAround];
 
@@ -57,7 +70,8 @@ pub fn each(turn: &Turn<'_>, act: Act) -> Vec<Passage> {
 pub fn has_substance(turn: &Turn<'_>) -> bool {
     let says_more = |(piece, acts): &(Piece, Acts)| {
         let text = turn.text_of(piece);
-        let only_reports = acts.any(&[Act::Succeeds, Act::Works, Act::Finds, Act::Credits]) && text.len() < 70;
+        let only_reports = acts.any(&[Act::Succeeds, Act::Works, Act::Finds, Act::Credits])
+            && terms(text).iter().filter(|term| !REPORTING.contains(term)).count() < 2;
         piece.kind == Kind::Code
             || acts.any(&REMEDIES)
             || !(only_reports || is_courtesy(*acts, text) || acts.has(Act::Asks) || text.len() < 15)

@@ -14,8 +14,8 @@ pub fn split<'a>(conversation: &'a Conversation<'a>, reader: &LogReader) -> Vec<
     let mut problems = Vec::new();
     let mut rest = Problem { turns: &conversation.turns };
     while let Some(start) = next_problem(rest, reader).filter(|_| problems.len() + 1 < MOST_PROBLEMS) {
-        let closes_the_last =
-            rest.is_askers(&rest.turns[start]) && rest.turns[start].acts.any(&[Act::Succeeds, Act::Works]);
+        let first_success = rest.replies().find(|(_, turn)| rest.is_askers(turn) && turn.acts.has(Act::Succeeds));
+        let closes_the_last = first_success.is_some_and(|(index, _)| index == start);
         problems.push(Problem { turns: &rest.turns[..start + usize::from(closes_the_last)] });
         rest = Problem { turns: &rest.turns[start..] };
     }

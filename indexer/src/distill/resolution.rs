@@ -8,16 +8,16 @@ use seenit_kb::{
 
 use super::{
     Account, Passage,
-    acts::Act,
+    acts::{Act, Acts},
     confirmation,
     conversation::{Problem, Turn},
     passage, remedy,
 };
 
 /// How sure we must be of a confirmation. Where it is in doubt, the outcome is `suggested`.
-const SURELY_CONFIRMED: f32 = 0.58;
+const SURELY_CONFIRMED: f32 = 0.55;
 /// A fix that is less likely than this to be the one that was meant is not called confirmed.
-const SURELY_THE_FIX: f32 = 0.35;
+const SURELY_THE_FIX: f32 = 0.45;
 const MOST_QUOTES: usize = 6;
 const SUCCESS: [Act; 4] = [Act::Succeeds, Act::Works, Act::Finds, Act::Credits];
 
@@ -79,7 +79,11 @@ pub(super) fn account(thread: &Thread, problem: &Problem<'_>) -> Account {
 fn resolve(thread: &Thread, problem: Problem<'_>) -> Resolution {
     let turns = problem.turns;
     let confirms = confirmation::probabilities(problem);
-    let spoken = (0..turns.len()).filter(|&at| turns[at].acts.any(&SUCCESS));
+    // "It works on the other machine, but here it still fails" is no confirmation.
+    let is_outright = |acts: Acts| {
+        acts.any(&[Act::Succeeds, Act::Finds, Act::Credits]) || !acts.has(Act::Fails) || acts.has(Act::TellsMethod)
+    };
+    let spoken = (0..turns.len()).filter(|&at| turns[at].acts.any(&SUCCESS) && is_outright(turns[at].acts));
     let confirmation = spoken
         .max_by(|&a, &b| confirms[a].total_cmp(&confirms[b]))
         .filter(|_| confirms.iter().sum::<f32>() >= SURELY_CONFIRMED);
@@ -96,11 +100,18 @@ fn resolve(thread: &Thread, problem: Problem<'_>) -> Resolution {
         let confirming = &turns[confirmation];
         // "Never mind, I fixed it" confirms nobody's advice.
         let keeps_it_private = confirming.acts.has(Act::Finds) && !confirming.acts.any(&[Act::Credits, Act::Thanks]);
+        // Nor does "I solved it by ..." confirm advice that has nothing to do with it.
+        let tells = |(_, acts): &&(_, Acts)| acts.any(&SUCCESS) && acts.has(Act::TellsMethod);
+        let method = confirming.pieces.iter().find(tells).map(|(piece, _)| confirming.text_of(piece));
+        let own_way = method
+            .filter(|method| confirming.introduced(method) >= 2 && !confirming.acts.any(&[Act::Credits, Act::Thanks]));
+        let is_passed_over =
+            |advice: &Turn<'_>| keeps_it_private || own_way.is_some_and(|method| advice.introduced(method) == 0);
         let can_be_meant = |at: usize| match problem.is_askers(&turns[at]) {
             true => passage::has_substance(&turns[at]) && (at == confirmation || turns[at].acts.any(&SUCCESS)),
             false => {
                 at < confirmation
-                    && !keeps_it_private
+                    && !is_passed_over(&turns[at])
                     && !turns[at].acts.has(Act::Joins)
                     && (offers_something(&turns[at])
                         || turns[at].echoes_in(confirming) > 0

@@ -135,6 +135,9 @@ fn a_second_problem_is_a_second_case_with_its_own_error() {
     let expected =
         [(0, Some(1), "error: cannot map the shared segment".to_owned()), (2, Some(3), "KeyError: 'mesh'".to_owned())];
     assert_eq!(found.iter().map(summary).collect::<Vec<_>>(), expected);
+    let later =
+        "A: Now I have another problem. It runs successfully after I changed the mesh, but prints:\n\nKeyError: 'mesh'";
+    check(&["B: Set SHM_SIZE=64.", "A: That worked.", later], &["confirmed 1: Set SHM_SIZE=64.", "unresolved"]);
     assert!(found[0].id != found[1].id && found[0].signatures.iter().all(|signature| !signature.text.contains("mesh")));
 }
 
@@ -152,4 +155,10 @@ fn the_fix_is_the_passage_that_matters_with_its_cause_version_and_cautions() {
         ("The problem is that old segments stay behind.", Some("4.1.2"))
     );
     assert_eq!(case.cautions, [Caution::NeedsRoot, Caution::Destructive]);
+}
+
+#[test]
+fn an_askers_own_way_confirms_nobodys_advice() {
+    let own = "I managed to solve this by creating a symlink to the library.";
+    check(&["B: Try reinstalling with another compiler.", &format!("A: {own}")], &[&format!("confirmed 2: {own}")]);
 }

@@ -199,7 +199,8 @@ fn parse(masked: &str) -> (Vec<Clause<'_>>, Vec<&str>) {
                 } else if depth > 0 && !is_code {
                     asides.extend((!bare.contains(VARIABLE) && !is_filler(bare) && next != "=").then_some(bare));
                 } else if !bare.contains(VARIABLE) && !clause.closed && !is_filler(bare) {
-                    let labels_a_value = next == "=" || (is_label(bare) && next.starts_with(VARIABLE));
+                    let is_setting = bare.contains('_') && !bare.contains(char::is_lowercase);
+                    let labels_a_value = (next == "=" && !is_setting) || (is_label(bare) && next.starts_with(VARIABLE));
                     clause.words.extend((!labels_a_value).then_some(bare));
                 }
                 clause.has_variable |= depth == 0 && bare.contains(VARIABLE);

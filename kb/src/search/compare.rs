@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::{corpus::Corpus, query::Query, schema::Aspect, term_hashes, terms};
 use crate::{
+    Fingerprint,
     answer::LinePair,
     case::Case,
     error::Result,
@@ -33,6 +34,8 @@ pub struct Comparison {
     pub title_likeness: f32,
     pub problem_covered: f32,
     pub same_error_rarity: f32,
+    /// The rarest telling error that they share.
+    pub shared_error: Option<Fingerprint>,
     pub same_top_frame: bool,
     pub lines: Option<LinePair>,
 }
@@ -101,7 +104,10 @@ impl Comparison {
                     if same {
                         let rarity =
                             corpus.rarity(Aspect::Fingerprints, &ours.fingerprint.to_string())? / corpus.rarity_of(1);
-                        self.same_error_rarity = self.same_error_rarity.max(standing * rarity * rarity);
+                        if standing * rarity * rarity > self.same_error_rarity {
+                            (self.same_error_rarity, self.shared_error) =
+                                (standing * rarity * rarity, Some(ours.fingerprint));
+                        }
                     }
                     self.same_core |= same && is_core;
                     self.similar_error = self.similar_error.max(likeness * standing);
@@ -133,6 +139,15 @@ impl Comparison {
 /// Whether two cases lead with the same telling error.
 pub fn same_problem(one: &Case, other: &Case) -> bool {
     main_error(&one.signatures).zip(main_error(&other.signatures)).is_some_and(|(a, b)| a.fingerprint == b.fingerprint)
+}
+
+/// Whether each has a telling error that the other lacks.
+pub fn differ_elsewhere(ours: &[Signature], theirs: &[Signature]) -> bool {
+    let has_own = |one: &[Signature], other: &[Signature]| {
+        let mut telling = one.iter().take(3).filter(|own| !own.weak && own.kind != SignatureKind::Cause);
+        telling.any(|own| other.iter().all(|their| their.fingerprint != own.fingerprint))
+    };
+    has_own(ours, theirs) && has_own(theirs, ours)
 }
 
 /// The signal that a process died of.

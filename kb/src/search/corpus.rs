@@ -84,13 +84,18 @@ impl<'a> Corpus<'a> {
         Ok(found.collect::<Result<_, _>>().map_err(tantivy::TantivyError::from)?)
     }
 
+    /// How many cases hold `term`.
+    pub fn holders(&self, aspect: Aspect, term: &str) -> Result<u32> {
+        Ok(self.look_up(aspect, term)?.iter().flatten().map(|info| info.doc_freq).sum())
+    }
+
     /// The inverse document frequency of `term`.
     pub fn rarity(&self, aspect: Aspect, term: &str) -> Result<f32> {
         let key = xxhash_rust::xxh3::xxh3_64_with_seed(term.as_bytes(), aspect as u64);
         if let Some(&known) = self.rarities.borrow().get(&key) {
             return Ok(known);
         }
-        let rarity = self.rarity_of(self.look_up(aspect, term)?.iter().flatten().map(|info| info.doc_freq).sum());
+        let rarity = self.rarity_of(self.holders(aspect, term)?);
         self.rarities.borrow_mut().insert(key, rarity);
         Ok(rarity)
     }

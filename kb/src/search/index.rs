@@ -39,6 +39,7 @@ enum Home {
 pub struct Snapshot {
     pub(super) segments: Vec<Segment>,
     last_change: ChangeNumber,
+    last_thread: i64,
 }
 
 pub(super) struct Segment {
@@ -54,6 +55,7 @@ struct Stamp {
     version: u32,
     base_id: String,
     last_change: ChangeNumber,
+    last_thread: i64,
 }
 
 impl SearchIndex {
@@ -75,21 +77,23 @@ impl SearchIndex {
 
     /// Adds what the store has and the index lacks. The caller holds the write turn.
     pub fn catch_up(&self, store: &Store) -> Result<()> {
-        let (index, mut last_change) = match self.open(store) {
+        let (index, mut last_change, mut last_thread) = match self.open(store) {
             Some((_, snapshot)) if snapshot.holds(store.last_change()?) => return Ok(()),
-            Some((index, snapshot)) => (index, snapshot.last_change),
-            None => (self.start_afresh()?, ChangeNumber::default()),
+            Some((index, snapshot)) => (index, snapshot.last_change, snapshot.last_thread),
+            None => (self.start_afresh()?, ChangeNumber::default(), 0),
         };
         index.tokenizers().register(LOG_TOKENIZER, LogTokenizer::default());
         let mut changes = store.changes_after(last_change, CHANGES_AT_ONCE)?;
         let many = changes.len() == CHANGES_AT_ONCE as usize;
         let threads = if many { rayon::current_num_threads().min(MOST_WRITER_THREADS) } else { 1 };
         let mut writer: IndexWriter = index.writer_with_num_threads(threads, threads * WRITER_BYTES_PER_THREAD)?;
-        let has_documents = last_change != ChangeNumber::default();
+        // Rows only rise, so a thread past the last that the index has met has no documents to delete.
+        let (known_until, mut seen) = (last_thread, foldhash::HashSet::default());
         while let Some(last) = changes.last() {
             last_change = last.number;
             for change in &changes {
-                if has_documents {
+                last_thread = last_thread.max(change.row.0);
+                if change.row.0 <= known_until || !seen.insert(change.row) {
                     writer.delete_term(Term::from_field_i64(FIELDS.thread, change.row.0));
                 }
                 for document in change.cases.iter().filter_map(|case| FIELDS.document(change, case)) {
@@ -100,7 +104,12 @@ impl SearchIndex {
         }
         let base_id = store.setting(Setting::BaseId)?.unwrap_or_default();
         let mut commit = writer.prepare_commit()?;
-        commit.set_payload(&serde_json::to_string(&Stamp { version: schema::VERSION, base_id, last_change })?);
+        commit.set_payload(&serde_json::to_string(&Stamp {
+            version: schema::VERSION,
+            base_id,
+            last_change,
+            last_thread,
+        })?);
         commit.commit()?;
         Ok(writer.wait_merging_threads()?)
     }
@@ -128,7 +137,7 @@ impl SearchIndex {
             })
         };
         let segments = is_ours.then(|| segments.into_iter().map(open).collect::<Option<_>>())??;
-        Some((index, Snapshot { segments, last_change: stamp.last_change }))
+        Some((index, Snapshot { segments, last_change: stamp.last_change, last_thread: stamp.last_thread }))
     }
 
     fn start_afresh(&self) -> Result<Index> {

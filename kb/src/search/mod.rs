@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// The confidence from which the verdict is `match`.
-pub const MATCH_CONFIDENCE: f32 = 0.6;
+pub const MATCH_CONFIDENCE: f32 = 0.65;
 /// The confidence from which a case is worth showing to someone who asked.
 const RELATED_CONFIDENCE: f32 = 0.15;
 const SHOWN_SIGNATURES: usize = 5;
@@ -69,8 +69,10 @@ pub fn ask(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<A
     let shown: Vec<_> = ranked.iter().filter(listed).take(options.limit).collect();
     let to_match = |one: &&Ranked| {
         Ok(Match {
-            seen: compare::main_error(&one.case.signatures)
-                .map(|error| candidates::reports_of(&corpus, error.fingerprint))
+            seen: one
+                .comparison
+                .shared_error
+                .map(|error| candidates::reports_of(&corpus, error))
                 .transpose()?
                 .filter(|seen| seen.times > 1),
             case: one.case.clone(),

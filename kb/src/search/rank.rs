@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     MATCH_CONFIDENCE,
     candidates::Candidate,
-    compare::{Comparison, fate, main_error, same_problem},
+    compare::{Comparison, differ_elsewhere, fate, main_error, same_problem},
     corpus::Corpus,
     query::Query,
+    schema::Aspect,
 };
 use crate::{
     SignatureKind,
@@ -101,6 +102,7 @@ const TIE_TOLERANCE: f32 = 0.03;
 const SAME_PROBLEM_TOLERANCE: f32 = 0.4;
 /// The most that votes can add to a score or take from it.
 const VOTE_WEIGHT: f32 = 1.0;
+const BOILERPLATE_REPORTS: u32 = 12;
 
 /// Whether a signal is worth measuring.
 pub fn counts(signal: Signal) -> bool {
@@ -201,8 +203,15 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
     // A question in a person's words can match by those, whatever its log says.
     let is_all_log = !query.has_prose;
     let only_generic = !query.signatures().is_empty() && query.signatures().iter().all(|signature| signature.weak);
+    // A program's stock phrase, such as "see the manual", stands under every one of its errors.
+    let reports =
+        comparison.shared_error.map(|error| corpus.holders(Aspect::Fingerprints, &error.to_string())).transpose()?;
+    let is_boilerplate = reports >= Some(BOILERPLATE_REPORTS)
+        && comparison.alignment <= 0.5
+        && differ_elsewhere(query.signatures(), &case.signatures);
     let doubt = match () {
         () if approval <= -0.6 => Some(Doubt::VotedDown),
+        () if is_boilerplate => Some(Doubt::OnlyGenericError),
         () if shares_an_error => None,
         () if other_name || (other_error && is_all_log) => Some(Doubt::OtherError),
         () if only_generic && (is_all_log || comparison.title_likeness < 0.5) => Some(Doubt::OnlyGenericError),

@@ -112,8 +112,8 @@ pub(super) fn replace(db: &Connection, thread: ThreadRow, absorbed: &[ThreadRow]
     for (view, case) in &new.cases {
         db.prepare_cached("DELETE FROM case_aliases WHERE old = ?")?.execute([&case.id])?;
         let mut insert =
-            db.prepare_cached("INSERT INTO cases (id, thread, view, outcome, data) VALUES (?, ?, ?, ?, ?)")?;
-        insert.execute((&case.id, thread, view, case.outcome, serde_json::to_string(case)?))?;
+            db.prepare_cached("INSERT INTO cases (id, source, thread, view, outcome, data) VALUES (?, ?, ?, ?, ?, ?)")?;
+        insert.execute((&case.id, new.source.row, thread, view, case.outcome, serde_json::to_string(case)?))?;
     }
     Ok(())
 }

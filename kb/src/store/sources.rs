@@ -64,17 +64,13 @@ impl Store {
     /// What a source holds, as staff see it.
     pub fn summary(&self, source: Source) -> Result<SourceSummary> {
         let db = self.read();
-        let count = |row: &Row<'_>, column| row.get::<_, i64>(column).map(|count| count as usize);
-        let query = "SELECT count(*), coalesce(sum(posts), 0) FROM threads WHERE source = ?";
-        let (threads, posts) = db.query_one(query, [source.row], |row| Ok((count(row, 0)?, count(row, 1)?)))?;
-        let mut query = db.prepare(
-            "SELECT outcome, count(*) FROM threads JOIN cases ON cases.thread = threads.row
-             WHERE source = ? AND view != 'public' GROUP BY outcome",
-        )?;
-        let mut outcomes = BTreeMap::from(Outcome::ALL.map(|outcome| (outcome, 0)));
-        for counted in query.query_map([source.row], |row| Ok((row.get(0)?, count(row, 1)?)))? {
-            outcomes.extend([counted?]);
-        }
+        let mut query =
+            db.prepare_cached("SELECT coalesce(sum(total), 0) FROM totals WHERE source = ? AND what = ?")?;
+        let mut total =
+            |what: &str| query.query_one((source.row, what), |row| row.get::<_, i64>(0)).map(|total| total as usize);
+        let (threads, posts) = (total("threads")?, total("posts")?);
+        let outcomes = Outcome::ALL.into_iter().map(|outcome| Ok((outcome, total(outcome.as_str())?)));
+        let outcomes = outcomes.collect::<Result<BTreeMap<_, _>>>()?;
         Ok(SourceSummary { source, threads, posts, cases: outcomes.values().sum(), outcomes })
     }
 }

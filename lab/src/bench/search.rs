@@ -29,7 +29,7 @@ use super::corpus;
 
 const QUESTIONS: u64 = 200;
 /// FTS5 takes seconds for a long question on a large base.
-const FTS_QUESTIONS: usize = 20;
+const FTS_QUESTIONS: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -124,7 +124,7 @@ fn latency(questions: &[String], mut search: impl FnMut(&str) -> anyhow::Result<
     timed(&questions[0])?;
     let mut times = questions.iter().map(timed).collect::<anyhow::Result<Vec<Duration>>>()?;
     times.sort();
-    Ok(format!("query p50 {:.1?}, p95 {:.1?}", times[times.len() / 2], times[times.len() * 95 / 100 - 1]))
+    Ok(format!("query p50 {:.1?}, p95 {:.1?}", times[times.len() / 2], times[(times.len() * 95).div_ceil(100) - 1]))
 }
 
 fn whole(thread: &Thread) -> String {

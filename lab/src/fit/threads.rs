@@ -164,7 +164,12 @@ fn confirmation(distiller: &Distiller, label: &Label, thread: &Thread) -> Option
 }
 
 fn remedy(distiller: &Distiller, label: &Label, thread: &Thread) -> Option<Choice> {
-    let weight = if label.outcome == "suggested" { 0.4 } else { 1.0 };
+    let weight = match label.outcome.as_str() {
+        "suggested" => 0.3,
+        // A person's mark.
+        "" => 1.5,
+        _ => 0.8,
+    };
     let has_choice = !label.fix_posts.is_empty() && thread.posts.len() >= 3;
     has_choice
         .then(|| Some(Choice { weight, ..choice(label, observe(distiller, thread)?.remedies, &label.fix_posts) }))?

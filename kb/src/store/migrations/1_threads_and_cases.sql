@@ -29,13 +29,40 @@ CREATE INDEX threads_by_distiller ON threads (distilled_by);
 CREATE TABLE cases (
     row     INTEGER PRIMARY KEY AUTOINCREMENT,
     id      TEXT NOT NULL,
+    source  INTEGER NOT NULL,
     thread  INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
     view    TEXT NOT NULL CHECK (view IN ('whole', 'staff', 'public')),
     outcome TEXT NOT NULL,
     data    TEXT NOT NULL
 ) STRICT;
 CREATE INDEX cases_by_id ON cases (id);
-CREATE INDEX cases_by_thread ON cases (thread, view, outcome);
+CREATE INDEX cases_by_thread ON cases (thread);
+
+-- Kept up by triggers, so that counting costs the same in a base of any size.
+-- `what` is 'threads', 'posts' or an outcome. Cases are counted as staff see them.
+CREATE TABLE totals (
+    source INTEGER NOT NULL,
+    what   TEXT NOT NULL,
+    total  INTEGER NOT NULL,
+    PRIMARY KEY (source, what)
+) STRICT, WITHOUT ROWID;
+CREATE TRIGGER thread_added AFTER INSERT ON threads BEGIN
+    INSERT INTO totals VALUES (new.source, 'threads', 1), (new.source, 'posts', new.posts)
+    ON CONFLICT DO UPDATE SET total = total + excluded.total;
+END;
+CREATE TRIGGER thread_changed AFTER UPDATE OF posts ON threads BEGIN
+    UPDATE totals SET total = total + new.posts - old.posts WHERE source = new.source AND what = 'posts';
+END;
+CREATE TRIGGER thread_deleted AFTER DELETE ON threads BEGIN
+    UPDATE totals SET total = total - iif(what = 'posts', old.posts, 1)
+    WHERE source = old.source AND what IN ('threads', 'posts');
+END;
+CREATE TRIGGER case_added AFTER INSERT ON cases WHEN new.view != 'public' BEGIN
+    INSERT INTO totals VALUES (new.source, new.outcome, 1) ON CONFLICT DO UPDATE SET total = total + 1;
+END;
+CREATE TRIGGER case_deleted AFTER DELETE ON cases WHEN old.view != 'public' BEGIN
+    UPDATE totals SET total = total - 1 WHERE source = old.source AND what = old.outcome;
+END;
 
 CREATE TABLE case_aliases (
     old TEXT PRIMARY KEY,
