@@ -71,7 +71,8 @@ pub fn has_substance(turn: &Turn<'_>) -> bool {
     let says_more = |(piece, acts): &(Piece, Acts)| {
         let text = turn.text_of(piece);
         let only_reports = acts.any(&[Act::Succeeds, Act::Works, Act::Finds, Act::Credits])
-            && terms(text).iter().filter(|term| !REPORTING.contains(term)).count() < 2;
+            && terms(text).iter().filter(|term| !REPORTING.contains(term)).count()
+                < if acts.has(Act::Finds) { 2 } else { 6 };
         piece.kind == Kind::Code
             || acts.any(&REMEDIES)
             || !(only_reports || is_courtesy(*acts, text) || acts.has(Act::Asks) || text.len() < 15)

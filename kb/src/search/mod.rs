@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// The confidence from which the verdict is `match`.
-pub const MATCH_CONFIDENCE: f32 = 0.65;
+pub const MATCH_CONFIDENCE: f32 = 0.6;
 /// The confidence from which a case is worth showing to someone who asked.
 const RELATED_CONFIDENCE: f32 = 0.15;
 const SHOWN_SIGNATURES: usize = 5;

@@ -61,6 +61,7 @@ pub enum Signal {
     /// How rare the shared error is in the base.
     SameErrorRarity,
     SameTopFrame,
+    OtherTopFrame,
     /// The logarithm of the number of replies.
     Replies,
     // Only for the confidence.
@@ -168,6 +169,7 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
     let other_fate = fate(query.signatures())
         .zip(fate(&case.signatures))
         .is_some_and(|(ours, theirs)| ours.fingerprint != theirs.fingerprint);
+    let both_have_stacks = !query.reading.stacks.is_empty() && !case.stacks.is_empty();
     for (signal, value) in [
         (Signal::TitleCovered, comparison.title_covered),
         (Signal::TitleLikeness, comparison.title_likeness),
@@ -187,13 +189,11 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
         (Signal::SimilarError, comparison.similar_error),
         (Signal::StackAlignment, comparison.alignment),
         (Signal::SameTopFrame, comparison.same_top_frame.into()),
+        (Signal::OtherTopFrame, (both_have_stacks && !comparison.same_top_frame).into()),
         (Signal::OtherError, other_error.into()),
         (Signal::OtherName, other_name.into()),
         (Signal::OtherFate, other_fate.into()),
-        (
-            Signal::OtherStack,
-            (!query.reading.stacks.is_empty() && !case.stacks.is_empty() && comparison.alignment < 0.2).into(),
-        ),
+        (Signal::OtherStack, (both_have_stacks && comparison.alignment < 0.2).into()),
         (Signal::Replies, (case.posts.len().max(1) as f32).ln() / 3.0),
     ] {
         features.set(signal, value);
