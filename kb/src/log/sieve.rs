@@ -16,11 +16,11 @@ use rayon::prelude::*;
 use super::cues::{self, Severity};
 
 const CHUNK_BYTES: usize = 128 * 1024;
-const TAIL_CHUNKS: usize = 6;
+const TAIL_CHUNKS: usize = 5;
 const BATCH_CHUNKS: usize = 32;
 const HEAD_BYTES: usize = 16 * 1024;
 /// Each severity has a budget of its own, so that a flood of errors cannot crowd out a later crash.
-const BUDGET_BYTES: usize = 192 * 1024;
+const BUDGET_BYTES: usize = 96 * 1024;
 const PASSAGE_BYTES: usize = 8 * 1024;
 /// Lines kept on either side of a passage: a banner or an assertion goes on without indentation.
 const CONTEXT_LINES: usize = 3;
