@@ -37,6 +37,8 @@ pub enum Command {
     Search(Search),
     /// Read files, folders and .gz into the knowledge base; again is an update
     Index(Index),
+    /// Pull what is new from the configured services
+    Sync(Sync),
     /// Show what is read from a log; needs no knowledge base
     Signatures(Signatures),
     /// Show one case
@@ -57,7 +59,7 @@ pub enum Command {
     Setup(Setup),
     /// Check tokens, intents, channels and sources
     Doctor(Output),
-    /// Run the configured bots
+    /// Run the configured bots, helpdesks and syncs
     Serve(Serve),
     /// List the bots' recent replies and silences, with their reasons
     Log(Log),
@@ -172,6 +174,18 @@ pub struct Index {
     /// Read every file in this format, whatever it looks like
     #[arg(long, value_name = "F", value_parser = format_parser())]
     pub format: Option<Format>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Sync {
+    /// [default: all that are configured]
+    #[arg(value_name = "SOURCE")]
+    pub sources: Vec<SourceName>,
+    /// Fetch everything again, not only what has changed
+    #[arg(long)]
+    pub full: bool,
     #[command(flatten)]
     pub output: Output,
 }

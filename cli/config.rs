@@ -1,18 +1,19 @@
 //! `seenit.toml`.
 
 use std::{
+    collections::BTreeMap,
     fs::File,
     io,
     net::SocketAddr,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use seenit_bot::{
     serve::Bots,
-    settings::{DiscordSettings, SlackSettings},
+    settings::{DiscordSettings, SlackSettings, SourceSettings},
 };
-use seenit_kb::{input::Input, log::SiteRules};
+use seenit_kb::{audience::SourceName, input::Input, log::SiteRules};
 use serde::Deserialize;
 
 pub const DEFAULT_PATH: &str = "seenit.toml";
@@ -27,6 +28,7 @@ pub struct Config {
     pub logs: Option<SiteRules>,
     pub discord: Option<DiscordSettings>,
     pub slack: Option<SlackSettings>,
+    pub sources: BTreeMap<SourceName, SourceSettings>,
 }
 
 impl Config {
@@ -56,11 +58,22 @@ impl Config {
             .map(|discord| &mut discord.token)
             .chain(slack)
             .for_each(|secret| secret.resolve_against(folder));
+        for (name, SourceSettings { notes, connection, .. }) in &mut config.sources {
+            if *name == SourceName::starter() {
+                bail!("{}: the source name {name} belongs to the built-in articles", path.display());
+            }
+            if notes.is_some() && !connection.service.is_helpdesk() {
+                bail!("{}: {name} is no helpdesk, and so cannot have `notes`", path.display());
+            }
+            let secrets =
+                notes.iter_mut().flat_map(|notes| &mut notes.webhook_secret).chain(connection.service.token_mut());
+            secrets.for_each(|secret| secret.resolve_against(folder));
+        }
         Ok(config)
     }
 
     pub fn bots(&self, listen: SocketAddr) -> Bots {
-        Bots { discord: self.discord.clone(), slack: self.slack.clone(), listen }
+        Bots { discord: self.discord.clone(), slack: self.slack.clone(), sources: self.sources.clone(), listen }
     }
 }
 
@@ -69,4 +82,5 @@ fn everything_in_the_template_is_valid_once_it_is_switched_on() {
     let switched_on: Vec<_> = TEMPLATE.lines().skip(2).map(|line| line.strip_prefix("# ").unwrap_or(line)).collect();
     let config: Config = toml::from_str(&switched_on.join("\n")).unwrap();
     assert!(config.discord.is_some() && config.slack.is_some() && config.logs.is_some());
+    assert!(!config.sources.is_empty());
 }

@@ -43,6 +43,7 @@ fn run(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Replay(arguments) => commands::replay::run(&site()?, &arguments),
         Command::Log(arguments) => commands::serve::log(&site()?, &arguments),
         Command::Index(arguments) => commands::index::run(&site()?, &arguments),
+        Command::Sync(arguments) => commands::sync::run(&site()?, &arguments),
         Command::Ask(arguments) => commands::ask::ask(&site()?, &arguments),
         Command::Search(arguments) => commands::ask::search(&site()?, &arguments),
         Command::Signatures(arguments) => commands::signatures::run(&site()?, &arguments),

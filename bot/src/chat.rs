@@ -32,6 +32,8 @@ pub enum PlaceKind {
     PrivateThread,
     /// Between one person and the bot.
     Direct,
+    /// A helpdesk's ticket. Its `channel` is the source.
+    Ticket,
 }
 
 /// Where a question came from.

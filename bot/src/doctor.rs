@@ -2,10 +2,16 @@
 
 use std::io;
 
+use seenit_indexer::remote::Stop;
 use seenit_kb::{audience::SourceName, store::Source};
 use serde::Serialize;
 
-use crate::{discord, serve::Bots, settings::Policy, slack};
+use crate::{
+    discord,
+    serve::Bots,
+    settings::{NoteMode, Policy, SourceSettings},
+    slack,
+};
 
 #[derive(Debug, Serialize)]
 pub struct Finding {
@@ -40,10 +46,11 @@ pub fn examine(bots: &Bots, sources: &[Source]) -> io::Result<Vec<Finding>> {
             report.examine_sources(&settings.policy(), sources);
         }
     });
+    bots.sources.iter().for_each(|(name, settings)| report.examine_service(name, settings));
     if report.0.is_empty() {
         report.add(
             Health::Warning,
-            "no bot is configured. `seenit init` writes a configuration to start from".to_owned(),
+            "no bot or source is configured. `seenit init` writes a configuration to start from".to_owned(),
         );
     }
     Ok(report.0)
@@ -52,6 +59,20 @@ pub fn examine(bots: &Bots, sources: &[Source]) -> io::Result<Vec<Finding>> {
 impl Report {
     pub fn add(&mut self, health: Health, text: String) {
         self.0.push(Finding { health, text });
+    }
+
+    fn examine_service(&mut self, name: &SourceName, settings: &SourceSettings) {
+        match settings.connection.open(&Stop::default()).and_then(|remote| remote.check()) {
+            Ok(found) => self.add(Health::Ok, format!("{name}: {found}")),
+            Err(error) => self.add(Health::Problem, format!("{name}: {error}")),
+        }
+        let Some(notes) = settings.watched() else { return };
+        if let Some(Err(advice)) = notes.webhook_secret.map(|secret| secret.read()) {
+            self.add(Health::Problem, format!("{name}: {advice}"));
+        }
+        if notes.mode == NoteMode::Shadow {
+            self.add(Health::Ok, format!("{name}: notes are in shadow mode; `seenit log` shows what they would say"));
+        }
     }
 
     fn examine_sources(&mut self, policy: &Policy, sources: &[Source]) {

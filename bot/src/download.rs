@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use reqwest::{Client, StatusCode, header::CONTENT_TYPE, redirect};
+use seenit_indexer::attachment::BYTES as ATTACHMENT_BYTES;
 use url::Url;
 
 use crate::{chat::Attachment, settings::Secret};
 
-pub const ATTACHMENT_BYTES: u64 = 25 << 20;
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Debug, thiserror::Error)]

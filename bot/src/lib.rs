@@ -9,7 +9,10 @@ pub mod replay;
 pub mod serve;
 pub mod settings;
 pub mod slack;
+pub mod sources;
+pub mod web;
 
 mod download;
+mod helpdesk;
 mod reply;
 mod responder;

@@ -67,6 +67,11 @@ impl Library {
         self.bases().find_map(|base| base.store.case(id, scope).transpose()).transpose()
     }
 
+    /// For what writes, which is run only after a base was created.
+    pub fn own_base(&self) -> Result<&Base> {
+        self.base.as_ref().ok_or_else(|| Error::NoBase(".".into()))
+    }
+
     /// The site's own base first.
     pub fn bases(&self) -> impl Iterator<Item = &Base> {
         self.base.iter().chain(&self.starter)

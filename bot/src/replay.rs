@@ -76,8 +76,11 @@ pub fn replay(library: &Library, selection: &Selection) -> Result<Replay> {
 fn ask_as_of_then(library: &Library, id: &CaseId, scope: &Scope) -> Result<Option<Spoken>> {
     let Some(case) = library.case(id, &Scope::EVERYTHING)? else { return Ok(None) };
     let reading = library.distiller.reader.read_text(&format!("{}\n\n{}", case.title, case.problem.text));
-    let options =
-        AskOptions { before: case.created, asked_in: Some(case.thread.clone()), ..AskOptions::new(scope.clone(), 9) };
+    let options = AskOptions {
+        before: case.created,
+        asked_in: Some((case.source.clone(), case.thread.clone())),
+        ..AskOptions::new(scope.clone(), 9)
+    };
     let answer = worth_volunteering(&library.ask(&reading, &options)?, Confidence(THRESHOLDS[0]));
     let best = answer.ok().and_then(|answer| answer.matches.into_iter().next());
     Ok(best.map(|answer| Spoken { id: case.id, thread: case.thread, title: case.title, answer }))

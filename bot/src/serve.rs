@@ -1,15 +1,21 @@
-//! Runs the configured bots in one process until it is told to stop.
+//! Runs the configured bots, helpdesks and syncs in one process until it is told to stop.
 
-use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, io, net::SocketAddr, sync::Arc, time::Duration};
 
-use tokio::task::JoinSet;
+use axum::Router;
+use seenit_indexer::remote::{RemoteError, Stop};
+use seenit_kb::{audience::SourceName, store::Source};
+use tokio::{net::TcpListener, task::JoinSet};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     discord,
+    helpdesk::{Watcher, hooks},
     library::Library,
-    settings::{DiscordSettings, SlackSettings},
+    settings::{DiscordSettings, SlackSettings, SourceSettings},
     slack,
+    sources::{self, Job},
+    web::listener,
 };
 
 /// How long the work in flight gets after a signal. What is left is finished at the next start.
@@ -18,6 +24,7 @@ const GRACE: Duration = Duration::from_secs(25);
 pub struct Bots {
     pub discord: Option<DiscordSettings>,
     pub slack: Option<SlackSettings>,
+    pub sources: BTreeMap<SourceName, SourceSettings>,
     pub listen: SocketAddr,
 }
 
@@ -27,6 +34,9 @@ pub(crate) struct Shared {
     pub library: Arc<Library>,
     pub tasks: TaskTracker,
     pub stop: CancellationToken,
+    /// The same, for threads that block.
+    pub stop_threads: Stop,
+    pub address: SocketAddr,
 }
 
 /// Why a bot cannot go on, and what to do about it.
@@ -36,10 +46,12 @@ pub(crate) struct Fatal(pub String);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
-    #[error("no bot is configured. `seenit init` writes a configuration to start from")]
-    NothingToDo,
+    #[error("cannot listen on {0}: {1}. Choose another address with --listen")]
+    Listen(SocketAddr, io::Error),
     #[error("every bot has stopped")]
     AllStopped,
+    #[error(transparent)]
+    Source(#[from] RemoteError),
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -52,24 +64,35 @@ pub fn run(library: Library, bots: Bots) -> Result<(), ServeError> {
 }
 
 async fn serve(library: Library, bots: Bots) -> Result<(), ServeError> {
-    let shared = Shared { library: Arc::new(library), tasks: TaskTracker::new(), stop: CancellationToken::new() };
     let signal = stop_signal()?;
-    let mut running = JoinSet::new();
+    let socket = TcpListener::bind(bots.listen).await.map_err(|cause| ServeError::Listen(bots.listen, cause))?;
+    let (tasks, stop, stop_threads) = Default::default();
+    let shared = Shared { library: Arc::new(library), tasks, stop, stop_threads, address: socket.local_addr()? };
+    let (mut running, mut routes) = (JoinSet::new(), Router::new());
+    let has_only_bots = bots.sources.is_empty() && (bots.discord.is_some() || bots.slack.is_some());
+    for (name, settings) in bots.sources {
+        let source = sources::declare(shared.library.own_base().map_err(RemoteError::from)?, &name, &settings)?;
+        routes = routes.merge(start_source(&source, &settings, &shared));
+    }
     if let Some(settings) = bots.discord {
         running.spawn(until_fatal("discord", discord::run(settings, shared.clone())));
     }
-    if let Some(settings) = bots.slack {
-        running.spawn(until_fatal("slack", slack::run(settings, bots.listen, shared.clone())));
+    match bots.slack.map(|settings| slack::start(&settings, shared.clone())) {
+        Some(Ok((own_routes, bot))) => {
+            routes = routes.merge(own_routes);
+            running.spawn(until_fatal("slack", bot));
+        }
+        Some(Err(fatal)) => until_fatal("slack", async { Err(fatal) }).await,
+        None => {}
     }
-    if running.is_empty() {
-        return Err(ServeError::NothingToDo);
-    }
+    shared.tasks.spawn(listener::serve(socket, routes, shared.clone()));
     let result = tokio::select! {
         () = signal => Ok(()),
-        () = async { while running.join_next().await.is_some() {} } => Err(ServeError::AllStopped),
+        () = async { while running.join_next().await.is_some() {} }, if has_only_bots => Err(ServeError::AllStopped),
     };
     tracing::info!("stopping; finishing what is in flight");
     shared.stop.cancel();
+    shared.stop_threads.request();
     let finished = async {
         running.join_all().await;
         shared.tasks.close();
@@ -79,6 +102,33 @@ async fn serve(library: Library, bots: Bots) -> Result<(), ServeError> {
         tracing::warn!("some questions are unfinished, and will be taken up at the next start");
     }
     result
+}
+
+/// Starts a source's sync and, for a helpdesk, its notes. Gives the route of its webhook.
+fn start_source(source: &Source, settings: &SourceSettings, shared: &Shared) -> Router {
+    let owned = (Arc::clone(&shared.library), source.clone(), settings.clone(), shared.stop_threads.clone());
+    let (library, own_source, own_settings, stop) = owned.clone();
+    shared.tasks.spawn_blocking(move || {
+        Job { library: &library, source: &own_source, settings: &own_settings, stop: &stop }.repeat()
+    });
+    let Some(notes) = settings.watched() else { return Router::new() };
+    let secret = notes.webhook_secret.as_ref().map(|secret| secret.read());
+    shared.tasks.spawn_blocking(move || {
+        let (library, source, settings, stop) = &owned;
+        match (Watcher { library, source, settings, notes: &notes, stop }).run() {
+            Ok(()) | Err(RemoteError::Stopped) => {}
+            Err(error) => tracing::error!("{}: notes have stopped: {error}", source.name),
+        }
+    });
+    match secret {
+        Some(Ok(secret)) => {
+            tracing::info!("{}: listening on http://{}{}", source.name, shared.address, hooks::path(source));
+            return hooks::routes(&shared.library, source, secret);
+        }
+        Some(Err(advice)) => tracing::error!("{}: no webhook is accepted: {advice}", source.name),
+        None => {}
+    }
+    Router::new()
 }
 
 async fn until_fatal(name: &str, bot: impl Future<Output = Result<(), Fatal>>) {

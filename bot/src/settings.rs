@@ -2,15 +2,51 @@
 
 use std::{
     collections::BTreeMap,
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
+    num::{NonZeroU16, NonZeroUsize},
 };
 
+use seenit_indexer::remote::Connection;
+pub use seenit_indexer::remote::{Secret, SecretSource};
 use seenit_kb::audience::{Audience, Scope, SourceName};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::chat::{Place, PlaceKind};
+
+/// A source that is synced from a service.
+#[derive(Clone, Deserialize)]
+pub struct SourceSettings {
+    /// Who may read its cases.
+    #[serde(default = "staff")]
+    pub audience: Audience,
+    /// How often `serve` syncs it. 0 leaves it to `seenit sync`.
+    #[serde(default = "quarter_hour")]
+    pub every_minutes: u16,
+    /// For a helpdesk.
+    pub notes: Option<NoteSettings>,
+    #[serde(flatten)]
+    pub connection: Connection,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NoteSettings {
+    pub mode: NoteMode,
+    pub confidence: Confidence,
+    /// What the notes may quote.
+    pub sources: Option<Vec<SourceName>>,
+    pub webhook_secret: Option<SecretSource>,
+    pub poll_seconds: Option<NonZeroU16>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NoteMode {
+    Off,
+    #[default]
+    Shadow,
+    Auto,
+}
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -94,24 +130,28 @@ pub struct Limits {
     pub queue: NonZeroUsize,
 }
 
-/// Where a secret is kept. The configuration never holds one itself.
-#[derive(Clone, Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "a secret is given as { env = \"NAME\" } or { file = \"path\" }")]
-pub enum SecretSource {
-    Environment { env: String },
-    File { file: PathBuf },
-}
-
-/// It has neither `Debug` nor `Display`, so that it cannot end up in a log.
-#[derive(Clone)]
-pub struct Secret(String);
-
 /// One platform's rules for where to speak, and what to show there.
 pub(crate) struct Policy {
     pub surface: &'static str,
     pub channels: BTreeMap<String, Channel>,
     pub direct: Direct,
     pub limits: Limits,
+}
+
+fn staff() -> Audience {
+    Audience::Staff
+}
+
+fn quarter_hour() -> u16 {
+    15
+}
+
+impl SourceSettings {
+    /// `None` if its tickets are not watched.
+    pub fn watched(&self) -> Option<NoteSettings> {
+        let notes = self.notes.clone().unwrap_or_default();
+        (self.connection.service.is_helpdesk() && notes.mode != NoteMode::Off).then_some(notes)
+    }
 }
 
 impl Default for Confidence {
@@ -132,41 +172,6 @@ impl Default for Limits {
     fn default() -> Self {
         let number = |value| NonZeroUsize::new(value).unwrap_or(NonZeroUsize::MIN);
         Self { questions_per_minute: number(6), queue: number(64) }
-    }
-}
-
-impl SecretSource {
-    pub fn resolve_against(&mut self, folder: &Path) {
-        if let Self::File { file } = self {
-            *file = folder.join(&file);
-        }
-    }
-
-    /// The error says what to do.
-    pub(crate) fn read(&self) -> Result<Secret, String> {
-        let (value, place) = match self {
-            Self::Environment { env } => {
-                (std::env::var(env).unwrap_or_default(), format!("the environment variable {env}"))
-            }
-            Self::File { file } => {
-                let value = std::fs::read_to_string(file)
-                    .map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
-                (value, file.display().to_string())
-            }
-        };
-        match value.trim_start_matches('\u{feff}').trim() {
-            "" => Err(format!("{place} is empty or not set. Put the token there")),
-            value if !value.bytes().all(|byte| byte.is_ascii_graphic()) => {
-                Err(format!("{place} must hold the token and nothing else"))
-            }
-            value => Ok(Secret(value.to_owned())),
-        }
-    }
-}
-
-impl Secret {
-    pub(crate) fn expose(&self) -> &str {
-        &self.0
     }
 }
 

@@ -8,6 +8,7 @@ pub mod serve;
 pub mod setup;
 pub mod signatures;
 pub mod sources;
+pub mod sync;
 
 /// The exit status.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,33 +1,24 @@
 //! `serve`, and `log`, which shows what it did.
 
-use std::io::{self, Write};
-
-use seenit_bot::{chat::Origin, serve};
+use seenit_bot::{
+    chat::{Origin, PlaceKind},
+    serve,
+};
 use seenit_kb::{
     audience::Scope,
     error::Error,
-    redact::remove_secrets,
     store::{Action, Question},
-    text::printable,
-};
-use tracing_subscriber::{
-    filter::{LevelFilter, Targets},
-    prelude::*,
 };
 
 use super::Status;
 use crate::{
     args::{Log, Serve},
-    render::{self, Page, Style},
+    render::{self, Page, Style, log::Lines},
     site::{Site, Starter},
 };
 
 pub fn serve(site: &Site, arguments: &Serve) -> anyhow::Result<Status> {
-    // serenity reports an event that it cannot read only through `tracing`.
-    let targets =
-        Targets::new().with_target("seenit_bot", LevelFilter::INFO).with_target("serenity", LevelFilter::WARN);
-    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| CleanedStandardError);
-    tracing_subscriber::registry().with(lines.with_filter(targets)).try_init()?;
+    render::log::start(Lines::Timed)?;
     serve::run(site.open_or_create(Starter::AsConfigured)?, site.config.bots(arguments.listen))?;
     Ok(Status::Done)
 }
@@ -47,11 +38,11 @@ pub fn log(site: &Site, arguments: &Log) -> anyhow::Result<Status> {
     for Question { surface, asked, origin, decision, .. } in questions.iter().rev() {
         page.gap();
         let message = origin.message.as_ref().map(|id| format!(", message {id}")).unwrap_or_default();
-        page.text(
-            0,
-            Style::Faint,
-            &format!("{} UTC  {surface} channel {}{message}", asked.strftime("%F %T"), origin.place.channel),
-        );
+        let place = match (origin.place.kind, &origin.place.thread) {
+            (PlaceKind::Ticket, Some(ticket)) => format!("{}, ticket {ticket}", origin.place.channel),
+            _ => format!("{surface} channel {}{message}", origin.place.channel),
+        };
+        page.text(0, Style::Faint, &format!("{} UTC  {place}", asked.strftime("%F %T")));
         let Some(decision) = decision else {
             page.text(2, Style::Plain, "In progress");
             continue;
@@ -78,18 +69,4 @@ pub fn log(site: &Site, arguments: &Log) -> anyhow::Result<Status> {
     }
     page.print()?;
     Ok(Status::Done)
-}
-
-/// Each write is one whole event.
-struct CleanedStandardError;
-
-impl Write for CleanedStandardError {
-    fn write(&mut self, event: &[u8]) -> io::Result<usize> {
-        io::stderr().write_all(printable(&remove_secrets(&String::from_utf8_lossy(event))).as_bytes())?;
-        Ok(event.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        io::stderr().flush()
-    }
 }

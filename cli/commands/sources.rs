@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use seenit_kb::{
     error::Error,
-    store::{FORMAT_VERSION, SourceSummary},
+    store::{FORMAT_VERSION, SourceSummary, SyncFailure, SyncHealth},
 };
 use serde::Serialize;
 
@@ -45,6 +45,14 @@ pub fn status(site: &Site, output: Output) -> anyhow::Result<Status> {
     for source in &report.sources {
         page.gap();
         render::source(&mut page, source);
+        let SyncHealth { last_success, last_error } = &source.health;
+        if let Some(time) = last_success {
+            page.text(0, Style::Plain, &format!("Last synced {} UTC.", time.strftime("%F %R")));
+        }
+        if let Some(SyncFailure { time, message }) = last_error {
+            let style = if Some(*time) > *last_success { Style::Caution } else { Style::Faint };
+            page.text(0, style, &format!("Last error {} UTC: {message}.", time.strftime("%F %R")));
+        }
     }
     page.print()?;
     Ok(Status::Done)
@@ -58,6 +66,9 @@ pub fn change(site: &Site, command: &Source) -> anyhow::Result<Status> {
     turn.update_index()?;
     let mut page = Page::new();
     page.text(0, Style::Plain, &format!("The source {name} now has the audience {audience}."));
+    if site.config.sources.get(name).is_some_and(|settings| settings.audience != *audience) {
+        page.text(0, Style::Caution, &format!("Set audience = \"{audience}\" in its configuration too."));
+    }
     page.print()?;
     Ok(Status::Done)
 }

@@ -2,6 +2,7 @@
 
 pub mod answer;
 pub mod case;
+pub mod log;
 mod page;
 pub mod reading;
 
@@ -33,7 +34,7 @@ pub fn warn(message: impl Display) {
 }
 
 pub fn source(page: &mut Page, summary: &SourceSummary) {
-    let SourceSummary { source, threads, posts, cases, outcomes } = summary;
+    let SourceSummary { source, threads, posts, cases, outcomes, .. } = summary;
     let size = format!("{} and {}", counted(*threads, "thread"), counted(*posts, "post"));
     page.text(0, Style::Plain, &format!("Source {} ({}) holds {size}.", source.name, source.audience));
     let outcomes: Vec<_> = outcomes.iter().map(|(outcome, count)| format!("{count} {outcome}")).collect();

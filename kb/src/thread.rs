@@ -16,6 +16,9 @@ pub struct Thread {
     pub status: Option<Status>,
     pub tags: Vec<String>,
     pub posts: Vec<Post>,
+    /// The id of the thread in the same source that this one was marked a duplicate of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duplicate_of: Option<String>,
     /// Set for a written article, whose posts are its sections and not a conversation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub article: Option<Article>,
@@ -41,6 +44,12 @@ pub struct Post {
     pub accepted: bool,
     /// A note that only staff may read.
     pub internal: bool,
+    /// Written by an agent, moderator or maintainer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub staff: bool,
+    /// The terms under which it may be quoted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub licence: Option<String>,
     /// A link to this very post.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
@@ -88,7 +97,11 @@ impl Thread {
                 .into_iter()
                 .chain([&mut post.author, &mut post.url, &mut post.id, &mut post.reply_to].into_iter().flatten())
         });
-        let own = [&mut self.id, &mut self.title].into_iter().chain(&mut self.url).chain(&mut self.tags);
+        let own = [&mut self.id, &mut self.title]
+            .into_iter()
+            .chain(&mut self.url)
+            .chain(&mut self.duplicate_of)
+            .chain(&mut self.tags);
         own.chain(in_posts).for_each(remove_secrets_in);
     }
 }

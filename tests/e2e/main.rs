@@ -4,8 +4,11 @@
 mod asking;
 mod bad_input;
 mod chat;
+mod helpdesk;
 mod indexing;
 mod mail;
+mod mock;
 mod privacy;
 mod processes;
 mod sandbox;
+mod server;

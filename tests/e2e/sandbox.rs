@@ -133,3 +133,9 @@ pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.write_all(bytes.as_ref()).unwrap();
     encoder.finish().unwrap()
 }
+
+#[track_caller]
+pub fn assert_holds(text: impl ToString, parts: &[&str]) {
+    let text = text.to_string();
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in {text}"));
+}

@@ -3,7 +3,11 @@
 use std::fmt;
 
 use jiff::{SignedDuration, Timestamp};
-use seenit_kb::answer::{Answer, Verdict};
+use seenit_indexer::remote::helpdesk::Ticket;
+use seenit_kb::{
+    answer::{Answer, Verdict},
+    thread::Status,
+};
 
 use crate::{
     chat::{Conversation, Message},
@@ -12,10 +16,14 @@ use crate::{
 
 /// After this, the asker has moved on or been helped.
 const FRESH: SignedDuration = SignedDuration::from_mins(10);
+const FRESH_IN_TICKET: SignedDuration = SignedDuration::from_hours(24);
+pub const OLDEST_TICKET: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 #[derive(Debug, PartialEq)]
 pub enum Silence {
     Stale,
+    OldTicket,
+    FinishedTicket,
     AlreadySpoke,
     OthersAreTalking,
     NoMatch(String),
@@ -25,6 +33,21 @@ pub enum Silence {
 
 pub fn check_age(message: &Message) -> Result<(), Silence> {
     if Timestamp::now().duration_since(message.created) > FRESH { Err(Silence::Stale) } else { Ok(()) }
+}
+
+pub fn check_ticket(ticket: &Ticket, watched_since: Timestamp) -> Result<(), Silence> {
+    let (thread, now) = (&ticket.thread, Timestamp::now());
+    let requesters = thread.posts.iter().enumerate().filter(|(at, _)| ticket.is_requesters(*at));
+    let last_written = requesters.filter_map(|(_, post)| post.created).max().map(Timestamp::as_second);
+    if thread.status != Some(Status::Open) {
+        Err(Silence::FinishedTicket)
+    } else if thread.created < Some(now - OLDEST_TICKET)
+        || last_written < Some(watched_since.max(now - FRESH_IN_TICKET).as_second())
+    {
+        Err(Silence::OldTicket)
+    } else {
+        Ok(())
+    }
 }
 
 pub fn check_company(message: &Message, conversation: &Conversation) -> Result<(), Silence> {
@@ -51,6 +74,8 @@ impl fmt::Display for Silence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stale => write!(f, "the message is more than {} minutes old", FRESH.as_mins()),
+            Self::OldTicket => f.write_str("the ticket or its requester's last message is old"),
+            Self::FinishedTicket => f.write_str("the ticket is solved or closed"),
             Self::AlreadySpoke => f.write_str("this thread has had its reply"),
             Self::OthersAreTalking => f.write_str("another person is in the conversation"),
             Self::NoMatch(reason) => write!(f, "no match: {reason}"),

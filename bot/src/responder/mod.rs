@@ -3,6 +3,7 @@
 mod interact;
 mod listen;
 pub mod manners;
+pub mod notes;
 mod question;
 mod teach;
 mod throttle;
@@ -114,7 +115,12 @@ impl<P: Platform> Responder<P> {
     /// Searches with what the question's place may see now.
     async fn search(&self, origin: &Origin, reading: Arc<Reading>) -> Result<Answer, Failure> {
         let scope = self.policy.scope(&origin.place, &origin.person);
-        let options = AskOptions { asked_in: Some(origin.thread_id()), ..AskOptions::new(scope, MOST_CASES) };
+        let source =
+            self.policy.channel(&origin.place).and_then(|own| self.policy.learns_into(&origin.place.channel, own));
+        let options = AskOptions {
+            asked_in: source.map(|source| (source, origin.thread_id())),
+            ..AskOptions::new(scope, MOST_CASES)
+        };
         self.blocking(move |library| Ok(library.ask(&reading, &options)?)).await
     }
 

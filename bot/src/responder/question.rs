@@ -2,6 +2,7 @@
 
 use std::{io::Read, sync::Arc};
 
+use seenit_indexer::attachment::UNPACKED_BYTES;
 use seenit_kb::{
     Reading,
     input::{Input, InputError},
@@ -17,8 +18,6 @@ use crate::{
 };
 
 const MOST_ATTACHMENTS: usize = 10;
-/// How much of an attachment is read once it is unpacked.
-const UNPACKED_BYTES: u64 = 512 << 20;
 const NAMED_ATTACHMENTS: usize = 4;
 /// What people add to a mention that points at another message.
 const NUDGES: &str = "above any anything ask before check earlier ever familiar happen help idea know like look one ping pls \

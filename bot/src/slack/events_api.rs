@@ -1,10 +1,9 @@
 //! The Events API: events as signed requests to `/slack/events`.
 
-use std::{net::SocketAddr, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     Router,
-    body::Bytes,
     extract::{DefaultBodyLimit, State},
     http::{HeaderMap, StatusCode},
     routing::post,
@@ -15,11 +14,7 @@ use serde::Deserialize;
 use sha2::Sha256;
 
 use super::{Slack, dispatch, payload::Payload};
-use crate::{
-    responder::Responder,
-    serve::{Fatal, Shared},
-    settings::Secret,
-};
+use crate::{responder::Responder, serve::Shared, settings::Secret, web::body::Body};
 
 pub const PATH: &str = "/slack/events";
 const BODY_BYTES: usize = 1 << 20;
@@ -37,22 +32,14 @@ struct InteractionForm {
     payload: String,
 }
 
-pub async fn serve(
-    responder: &Arc<Responder<Slack>>,
-    secret: &Secret,
-    listen: SocketAddr,
-    shared: &Shared,
-) -> Result<Option<String>, Fatal> {
-    let cannot = |cause| Fatal(format!("cannot listen on {listen}: {cause}. Choose another address with --listen"));
-    let listener = tokio::net::TcpListener::bind(listen).await.map_err(cannot)?;
-    tracing::info!("slack: listening on http://{}{PATH}", listener.local_addr().map_err(cannot)?);
+pub fn routes(responder: &Arc<Responder<Slack>>, secret: &Secret, shared: &Shared) -> Router {
     let receiver = Receiver { responder: Arc::clone(responder), secret: secret.clone(), shared: shared.clone() };
-    let routes = Router::new().route(PATH, post(receive)).layer(DefaultBodyLimit::max(BODY_BYTES)).with_state(receiver);
-    let served = axum::serve(listener, routes).with_graceful_shutdown(shared.stop.clone().cancelled_owned()).await;
-    Ok(served.err().map(|cause| cause.to_string()))
+    Router::new().route(PATH, post(receive)).layer(DefaultBodyLimit::max(BODY_BYTES)).with_state(receiver)
 }
 
-async fn receive(State(receiver): State<Receiver>, headers: HeaderMap, body: Bytes) -> Result<String, StatusCode> {
+async fn receive(State(receiver): State<Receiver>, headers: HeaderMap, Body(body): Body) -> Result<String, StatusCode> {
+    // Until we know who we are, a mention cannot be told from talk. Slack will send it again.
+    receiver.responder.platform.user().ok_or(StatusCode::SERVICE_UNAVAILABLE)?;
     let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let (time, signature) = (header("x-slack-request-timestamp"), header("x-slack-signature"));
     verify(receiver.secret.expose(), time, signature, &body, Timestamp::now()).ok_or(StatusCode::UNAUTHORIZED)?;

@@ -10,8 +10,9 @@ mod setup;
 mod socket;
 mod translate;
 
-use std::{net::SocketAddr, sync::Arc};
+use std::sync::Arc;
 
+use axum::Router;
 pub(crate) use setup::examine;
 pub use setup::manifest;
 
@@ -28,10 +29,22 @@ enum Delivery {
     Http { signing_secret: Secret },
 }
 
-pub(crate) async fn run(settings: SlackSettings, listen: SocketAddr, shared: Shared) -> Result<(), Fatal> {
-    let delivery = Delivery::of(&settings)?;
+/// The routes that it needs, and the bot to run.
+pub(crate) fn start(
+    settings: &SlackSettings,
+    shared: Shared,
+) -> Result<(Router, impl Future<Output = Result<(), Fatal>> + use<>), Fatal> {
+    let delivery = Delivery::of(settings)?;
     let responder =
-        Responder::new(Slack::new(&settings)?, settings.policy(), Arc::clone(&shared.library), shared.tasks.clone());
+        Responder::new(Slack::new(settings)?, settings.policy(), Arc::clone(&shared.library), shared.tasks.clone());
+    let routes = match &delivery {
+        Delivery::Http { signing_secret } => events_api::routes(&responder, signing_secret, &shared),
+        Delivery::Socket { .. } => Router::new(),
+    };
+    Ok((routes, run(responder, delivery, shared)))
+}
+
+async fn run(responder: Arc<Responder<Slack>>, delivery: Delivery, shared: Shared) -> Result<(), Fatal> {
     let started = tokio::sync::OnceCell::new();
     let session = || async {
         let start = || async {
@@ -43,8 +56,10 @@ pub(crate) async fn run(settings: SlackSettings, listen: SocketAddr, shared: Sha
             (None, _) => Ok(None),
             (Some(Err(error)), _) => error.into_disconnection("slack.bot_token"),
             (Some(Ok(())), Delivery::Socket { app_token }) => socket::session(&responder, app_token, &shared).await,
-            (Some(Ok(())), Delivery::Http { signing_secret }) => {
-                events_api::serve(&responder, signing_secret, listen, &shared).await
+            (Some(Ok(())), Delivery::Http { .. }) => {
+                tracing::info!("slack: listening on http://{}{}", shared.address, events_api::PATH);
+                shared.stop.cancelled().await;
+                Ok(None)
             }
         }
     };

@@ -25,6 +25,8 @@ struct WrittenThread {
     #[serde(default, deserialize_with = "status")]
     status: Option<Status>,
     tags: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "text_or_number")]
+    duplicate_of: Option<String>,
     posts: Vec<WrittenPost>,
 }
 
@@ -40,6 +42,8 @@ struct WrittenPost {
     body: Option<String>,
     accepted: Option<bool>,
     internal: Option<bool>,
+    staff: Option<bool>,
+    licence: Option<String>,
     url: Option<String>,
     #[serde(default, deserialize_with = "text_or_number")]
     reply_to: Option<String>,
@@ -75,6 +79,8 @@ fn parse(line: &str) -> Result<Thread, String> {
         body: post.body.unwrap_or_default(),
         accepted: post.accepted.unwrap_or(false),
         internal: post.internal.unwrap_or(false),
+        staff: post.staff.unwrap_or(false),
+        licence: post.licence,
         url: post.url,
         reply_to: post.reply_to,
     };
@@ -86,6 +92,7 @@ fn parse(line: &str) -> Result<Thread, String> {
         status: written.status,
         tags: written.tags.unwrap_or_default(),
         posts: written.posts.into_iter().map(post).collect(),
+        duplicate_of: written.duplicate_of,
         article: None,
     })
 }

@@ -94,7 +94,8 @@ impl<'a> Ingest<'a> {
         })
     }
 
-    fn flush(&mut self) -> Result<()> {
+    /// Stores what was added so far.
+    pub fn flush(&mut self) -> Result<()> {
         self.bytes = 0;
         let mut threads = self.take_latest_threads();
         threads.par_iter_mut().for_each(Thread::remove_secrets);

@@ -18,7 +18,7 @@ use jiff::Timestamp;
 use self::{corpus::Corpus, query::Query, rank::Ranked};
 use crate::{
     answer::{Answer, Match, Verdict},
-    audience::{Audience, Scope},
+    audience::{Audience, Scope, SourceName},
     base::Base,
     error::Result,
     log::Reading,
@@ -37,7 +37,7 @@ pub struct AskOptions {
     pub listing: Listing,
     pub explain: bool,
     /// The thread that the question was asked in, which must not match itself.
-    pub asked_in: Option<String>,
+    pub asked_in: Option<(SourceName, String)>,
     /// Only what was known before this time counts.
     pub before: Option<Timestamp>,
 }
@@ -60,7 +60,9 @@ pub fn ask(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<A
     let corpus = Corpus::new(bases, &options.scope, options.before)?;
     let query = Query::new(reading, &corpus)?;
     let mut found = candidates::find(&corpus, &query, options.limit)?;
-    found.retain(|one| options.asked_in.as_ref() != Some(&one.case.thread));
+    if let Some((source, thread)) = &options.asked_in {
+        found.retain(|one| (&one.case.source, &one.case.thread) != (source, thread));
+    }
     let ranked = rank::rank(found, &query, &corpus)?;
     let (verdict, reason) = verdict(ranked.first());
     // Beside a good case, a doubtful one only distracts.

@@ -103,8 +103,7 @@ pub(super) fn replace(db: &Connection, thread: ThreadRow, absorbed: &[ThreadRow]
             let cases = || new.cases.iter().map(|(_, case)| case);
             let heir = cases().find(|case| position.is_some_and(|at| case.posts.contains(&at))).or(cases().next());
             if let Some(heir) = heir.filter(|_| cases().all(|case| case.id != old.id)) {
-                db.execute("UPDATE case_aliases SET new = ? WHERE new = ?", [&heir.id, &old.id])?;
-                db.execute("REPLACE INTO case_aliases VALUES (?, ?)", [&old.id, &heir.id])?;
+                alias(db, &old.id, &heir.id)?;
             }
         }
     }
@@ -115,6 +114,18 @@ pub(super) fn replace(db: &Connection, thread: ThreadRow, absorbed: &[ThreadRow]
             db.prepare_cached("INSERT INTO cases (id, source, thread, view, outcome, data) VALUES (?, ?, ?, ?, ?, ?)")?;
         insert.execute((&case.id, new.source.row, thread, view, case.outcome, serde_json::to_string(case)?))?;
     }
+    Ok(())
+}
+
+/// Makes the ids of a thread's cases lead to the first case of `heir`.
+pub(super) fn bequeath(db: &Connection, thread: ThreadRow, heir: ThreadRow) -> Result<()> {
+    let Some(first) = of_thread(db, heir)?.into_iter().next() else { return Ok(()) };
+    of_thread(db, thread)?.iter().try_for_each(|old| alias(db, &old.case.id, &first.case.id))
+}
+
+fn alias(db: &Connection, old: &CaseId, new: &CaseId) -> Result<()> {
+    db.execute("UPDATE case_aliases SET new = ? WHERE new = ?", [new, old])?;
+    db.execute("REPLACE INTO case_aliases VALUES (?, ?)", [old, new])?;
     Ok(())
 }
 

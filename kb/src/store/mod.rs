@@ -2,9 +2,11 @@
 
 mod cases;
 mod changes;
+mod inbox;
 mod questions;
 mod schema;
 mod sources;
+mod syncs;
 mod threads;
 mod values;
 mod votes;
@@ -17,10 +19,12 @@ use std::{
 
 pub use cases::{CaseRow, StoredCase, View};
 pub use changes::{Change, ChangeNumber};
+pub use inbox::Waiting;
 pub use questions::{Action, Decision, NewQuestion, Question, QuestionId, ShownCase};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, Transaction, TransactionBehavior};
 pub use schema::VERSION as FORMAT_VERSION;
 pub use sources::{Source, SourceRow, SourceSummary};
+pub use syncs::{SourceState, SyncFailure, SyncHealth, SyncedItem};
 pub use threads::{Distilled, Link, Presence, StoredThread, ThreadRow};
 pub use votes::{Vote, Votes};
 

@@ -98,6 +98,11 @@ impl Store {
         Ok(self.questions("WHERE surface = ? AND row = ?", (surface, id))?.pop())
     }
 
+    /// The question with this key.
+    pub fn question_with_key<O: DeserializeOwned>(&self, surface: &str, key: &str) -> Result<Option<Question<O>>> {
+        Ok(self.questions("WHERE surface = ? AND key = ?", (surface, key))?.pop())
+    }
+
     /// The latest question of a thread that was answered for all to see, or would have been.
     pub fn last_answered_in<O: DeserializeOwned>(&self, surface: &str, thread: &str) -> Result<Option<Question<O>>> {
         Ok(self

@@ -5,8 +5,11 @@ use rusqlite::{Connection, TransactionBehavior};
 use crate::error::{Error, Result};
 
 /// Only ever appended to. A database's `user_version` is the number of these that it has had.
-const MIGRATIONS: &[&str] =
-    &[include_str!("migrations/1_threads_and_cases.sql"), include_str!("migrations/2_questions_and_votes.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1_threads_and_cases.sql"),
+    include_str!("migrations/2_questions_and_votes.sql"),
+    include_str!("migrations/3_syncs_and_inbox.sql"),
+];
 
 pub const VERSION: usize = MIGRATIONS.len();
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::Row;
 use serde::Serialize;
 
-use super::Store;
+use super::{Store, SyncHealth};
 use crate::{
     audience::{Audience, SourceName},
     case::Outcome,
@@ -31,6 +31,8 @@ pub struct SourceSummary {
     pub posts: usize,
     pub cases: usize,
     pub outcomes: BTreeMap<Outcome, usize>,
+    #[serde(flatten)]
+    pub health: SyncHealth,
 }
 
 impl Store {
@@ -63,6 +65,7 @@ impl Store {
 
     /// What a source holds, as staff see it.
     pub fn summary(&self, source: Source) -> Result<SourceSummary> {
+        let health = self.state(&source)?;
         let db = self.read();
         let mut query =
             db.prepare_cached("SELECT coalesce(sum(total), 0) FROM totals WHERE source = ? AND what = ?")?;
@@ -71,7 +74,7 @@ impl Store {
         let (threads, posts) = (total("threads")?, total("posts")?);
         let outcomes = Outcome::ALL.into_iter().map(|outcome| Ok((outcome, total(outcome.as_str())?)));
         let outcomes = outcomes.collect::<Result<BTreeMap<_, _>>>()?;
-        Ok(SourceSummary { source, threads, posts, cases: outcomes.values().sum(), outcomes })
+        Ok(SourceSummary { source, threads, posts, cases: outcomes.values().sum(), outcomes, health })
     }
 }
 

@@ -93,6 +93,18 @@ impl Store {
         self.write(|db| batch.iter().map(|distilled| put(db, distilled, distilled_by)).collect())
     }
 
+    /// Deletes a thread that its service no longer has. If it was merged, its cases' ids lead on to the `heir`'s.
+    pub fn remove_thread(&self, source: &SourceName, id: &str, heir: Option<&str>) -> Result<bool> {
+        let Some(stored) = self.thread(source, id)? else { return Ok(false) };
+        let heir = heir.map(|heir| self.thread(source, heir)).transpose()?.flatten();
+        self.write(|db| {
+            if let Some(heir) = heir {
+                cases::bequeath(db, stored.row, heir.row)?;
+            }
+            delete(db, stored.row).map(|()| true)
+        })
+    }
+
     /// Deletes a thread and leaves a tombstone, so that it cannot be stored again. Says whether there was one.
     pub fn erase_thread(&self, source: &SourceName, id: &str) -> Result<bool> {
         let Some(stored) = self.thread(source, id)? else { return Ok(false) };

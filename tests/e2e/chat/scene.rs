@@ -1,10 +1,6 @@
 //! `seenit serve` connected to a stand-in, and people to talk to it.
 
-use std::{
-    fs::{self, File},
-    process::{Child, Command},
-    time::{Duration, Instant},
-};
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -12,17 +8,19 @@ use super::{
     discord, slack,
     standin::{ASKER, AUTO, Act, BOT, FORUM, HELPER, HELPERS, PUBLIC, Protocol, SHADOW, STAFF, Said, Standin, values},
 };
-use crate::sandbox::{HISTORY, Sandbox, thread};
+pub use crate::sandbox::assert_holds;
+use crate::{
+    sandbox::{HISTORY, Sandbox, thread},
+    server::{SERVE, Server, wait},
+};
 
 /// The error of the one private case.
 pub const PRIVATE_ERROR: &str = "error: licence daemon rejected the checkout";
-/// Only a test that fails waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Scene {
     pub sandbox: Sandbox,
     pub standin: Standin,
-    bot: Option<Child>,
+    bot: Option<Server>,
     _runtime: tokio::runtime::Runtime,
 }
 
@@ -69,8 +67,7 @@ impl Scene {
     }
 
     pub fn start(&mut self) {
-        let log = File::create(self.sandbox.path("serve.log")).unwrap();
-        self.bot = Some(self.command("serve --listen 127.0.0.1:0").stderr(log).spawn().unwrap());
+        self.bot = Some(Server::spawn(&self.sandbox, &mut self.command(SERVE)));
         let ready = self.wait("a connection", || {
             self.output()
                 .lines()
@@ -81,35 +78,21 @@ impl Scene {
     }
 
     pub fn kill(&mut self) {
-        if let Some(mut bot) = self.bot.take() {
-            bot.kill().unwrap();
-            bot.wait().unwrap();
-        }
+        self.bot = None;
     }
 
-    /// Sends SIGTERM, and says whether the bot then exited with success.
     pub fn terminate(&mut self) -> bool {
-        let mut bot = self.bot.take().unwrap();
-        Command::new("sh").args(["-c", &format!("kill -TERM {}", bot.id())]).status().unwrap();
-        bot.wait().unwrap().success()
+        self.bot.take().unwrap().terminate()
     }
 
     pub fn output(&self) -> String {
-        fs::read_to_string(self.sandbox.path("serve.log")).unwrap_or_default()
+        std::fs::read_to_string(self.sandbox.path("serve.log")).unwrap_or_default()
     }
 
     #[track_caller]
     pub fn wait<T>(&self, what: &str, found: impl Fn() -> Option<T>) -> T {
-        let start = Instant::now();
-        loop {
-            match found() {
-                Some(found) => return found,
-                None if start.elapsed() > PATIENCE => {
-                    panic!("waited in vain for {what}\n{}{:?}", self.output(), self.standin.world().refused)
-                }
-                None => std::thread::sleep(Duration::from_millis(25)),
-            }
-        }
+        wait(found)
+            .unwrap_or_else(|| panic!("waited in vain for {what}\n{}{:?}", self.output(), self.standin.world().refused))
     }
 
     /// A message that is not sent yet.
@@ -197,10 +180,4 @@ impl Drop for Scene {
 pub fn button(body: &Value, kind: &str) -> String {
     let ids = ["custom_id", "action_id"].into_iter().flat_map(|name| values(body, name)).filter_map(Value::as_str);
     ids.into_iter().find(|id| id.starts_with(kind)).unwrap_or_else(|| panic!("no {kind} button in {body}")).to_owned()
-}
-
-#[track_caller]
-pub fn assert_holds(text: impl ToString, parts: &[&str]) {
-    let text = text.to_string();
-    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in {text}"));
 }

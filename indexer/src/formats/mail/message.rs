@@ -3,15 +3,13 @@
 use mail_parser::{
     Encoding, HeaderValue, MessageParser, MessagePart, MimeHeaders, PartType, decoders::base64::base64_decode,
 };
-use seenit_kb::{LogReader, id::short_id, input::Input, patterns, text::fenced, thread::Post};
+use seenit_kb::{id::short_id, patterns, thread::Post};
 
 use super::subject::{Prefix, Subject};
-use crate::dates;
+use crate::{attachment, dates, markup::html};
 
 /// How deep forwarded messages are followed.
 const MOST_NESTING: usize = 3;
-/// Wide enough that no command is wrapped.
-const HTML_COLUMNS: usize = 2000;
 
 patterns! {
     /// Archives write `user at example.org (Real Name)`, and scramble the address further.
@@ -74,9 +72,7 @@ fn text(mail: &mail_parser::Message<'_>, nesting: usize) -> String {
         let attribute = |name| part.content_type().and_then(|kind| kind.attribute(name)).map(str::to_lowercase);
         let body = part.text_contents()?.replace("\r\n", "\n");
         Some(match (&part.body, attribute("format").as_deref(), attribute("delsp").as_deref()) {
-            (PartType::Html(_), ..) => {
-                html2text::config::plain_no_decorate().string_from_read(body.as_bytes(), HTML_COLUMNS).unwrap_or(body)
-            }
+            (PartType::Html(_), ..) => html::to_text(&body),
             (_, Some("flowed"), Some("yes")) => unflowed(body, "$1$2"),
             (_, Some("flowed"), _) => unflowed(body, "$1 $2"),
             _ => body,
@@ -107,9 +103,7 @@ fn attachment(mail: &mail_parser::Message<'_>, part: &MessagePart<'_>) -> Option
     let undeclared =
         part.encoding == Encoding::Base64 && part.content_type().is_none_or(|kind| !kind.has_attribute("charset"));
     let bytes = encoded.filter(|_| undeclared).and_then(base64_decode);
-    let excerpt = LogReader::default().read(Input::open(bytes.as_deref().unwrap_or(part.contents())).ok()?).ok()?.text;
-    let name = part.attachment_name().unwrap_or("without a name");
-    (!excerpt.trim().is_empty()).then(|| format!("Attachment {name}:\n{}", fenced(&excerpt)))
+    attachment::as_text(part.attachment_name().unwrap_or("without a name"), bytes.as_deref().unwrap_or(part.contents()))
 }
 
 #[test]

@@ -1,0 +1,79 @@
+//! `sync`.
+
+use std::time::Duration;
+
+use anyhow::bail;
+use indicatif::{ProgressBar, ProgressStyle};
+use seenit_bot::sources::{self, Job};
+use seenit_indexer::remote::{
+    Stop,
+    sync::{Extent, Synced},
+};
+use seenit_kb::{redact::remove_secrets, store::SourceSummary};
+use serde::Serialize;
+
+use super::Status;
+use crate::{
+    args::Sync,
+    render::{self, Page, Style, log::Lines, warn},
+    site::{Site, Starter},
+};
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    synced: Synced,
+    error: Option<String>,
+    source: SourceSummary,
+}
+
+pub fn run(site: &Site, arguments: &Sync) -> anyhow::Result<Status> {
+    let configured = &site.config.sources;
+    if configured.is_empty() {
+        bail!("no source is configured. `seenit source add URL` adds one");
+    }
+    if let Some(name) = arguments.sources.iter().find(|name| !configured.contains_key(name)) {
+        let names: Vec<_> = configured.keys().map(|name| name.as_str()).collect();
+        bail!("the configuration has no source named {name}. It has {}", names.join(", "));
+    }
+    render::log::start(Lines::Bare)?;
+    let library = site.open_or_create(Starter::Off)?;
+    let (base, mut status) = (library.own_base()?, Status::Done);
+    let extent = if arguments.full { Extent::Everything } else { Extent::Changes };
+    for (name, settings) in
+        configured.iter().filter(|(name, _)| arguments.sources.is_empty() || arguments.sources.contains(name))
+    {
+        let source = sources::declare(base, name, settings)?;
+        let style = ProgressStyle::with_template("{spinner} {msg}: {pos} fetched")?;
+        let progress = ProgressBar::no_length().with_style(style).with_message(name.to_string());
+        progress.enable_steady_tick(Duration::from_millis(120));
+        let (synced, result) = Job { library: &library, source: &source, settings, stop: &Stop::default() }
+            .run(extent, &|| progress.inc(1));
+        progress.finish_and_clear();
+        let error = result.err().map(|error| remove_secrets(&error.to_string()).into_owned());
+        if let Some(error) = &error {
+            warn(format_args!("{name}: {error}"));
+            status = Status::Failed;
+        }
+        let report = Report { synced, error, source: base.store.summary(source)? };
+        if arguments.output.json { render::json(&report)? } else { report.page().print()? }
+    }
+    Ok(status)
+}
+
+impl Report {
+    fn page(&self) -> Page {
+        let (Synced { tally, removed }, name) = (self.synced, &self.source.source.name);
+        let mut page = Page::new();
+        let ending = if self.error.is_some() { "failed after" } else { "synced:" };
+        page.text(
+            0,
+            Style::Strong,
+            &format!("{name} {ending} {} new, {} updated, {removed} removed.", tally.new, tally.updated),
+        );
+        if self.error.is_none() {
+            render::source(&mut page, &self.source);
+        }
+        page
+    }
+}

@@ -1,0 +1,40 @@
+//! What the libraries report while they work, on standard error.
+
+use std::io::{self, Write};
+
+use seenit_kb::{redact::remove_secrets, text::printable};
+use tracing_subscriber::{
+    filter::{LevelFilter, Targets},
+    prelude::*,
+};
+
+#[derive(Clone, Copy)]
+pub enum Lines {
+    Bare,
+    Timed,
+}
+
+pub fn start(lines: Lines) -> anyhow::Result<()> {
+    // serenity reports an event that it cannot read only through `tracing`.
+    let targets = Targets::new().with_target("seenit", LevelFilter::INFO).with_target("serenity", LevelFilter::WARN);
+    let layer = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| CleanedStandardError);
+    let layer = match lines {
+        Lines::Bare => layer.without_time().with_level(false).boxed(),
+        Lines::Timed => layer.boxed(),
+    };
+    Ok(tracing_subscriber::registry().with(layer.with_filter(targets)).try_init()?)
+}
+
+/// Each write is one whole event.
+struct CleanedStandardError;
+
+impl Write for CleanedStandardError {
+    fn write(&mut self, event: &[u8]) -> io::Result<usize> {
+        io::stderr().write_all(printable(&remove_secrets(&String::from_utf8_lossy(event))).as_bytes())?;
+        Ok(event.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}

@@ -1,0 +1,96 @@
+//! Live sources. A service says what has changed and fetches one item; [`sync`] does the rest for all of them.
+
+mod connection;
+mod credentials;
+mod error;
+pub mod helpdesk;
+pub mod http;
+mod secret;
+mod stop;
+pub mod sync;
+
+pub use connection::{Connection, Service};
+pub use credentials::Credentials;
+pub use error::{RemoteError, Result};
+use jiff::Timestamp;
+pub use secret::{Secret, SecretSource};
+pub use stop::Stop;
+
+use crate::formats::Record;
+
+pub trait Remote: Send + Sync {
+    /// Fails unless the service lets us in. Says what was found.
+    fn check(&self) -> Result<String>;
+
+    /// One page of the items that changed after `since`, or of all. It may list more than that.
+    fn list(&self, since: Option<Timestamp>, position: Option<&str>) -> Result<Page>;
+
+    fn fetch(&self, item: &Listed) -> Result<Fetched>;
+
+    /// Whether an item that a whole listing lacks may have been deleted.
+    fn lists_all_that_exists(&self) -> bool {
+        true
+    }
+}
+
+#[derive(Default)]
+pub struct Page {
+    pub items: Vec<Listed>,
+    /// The position of the next page.
+    pub next: Option<String>,
+    /// A position that a later run can go on from.
+    pub bookmark: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Listed {
+    pub id: String,
+    /// Differs whenever the item does. Empty if the listing cannot tell.
+    pub version: String,
+    pub created: Option<Timestamp>,
+    /// What the listing said that fetching needs.
+    pub detail: serde_json::Value,
+}
+
+pub enum Fetched<T = Vec<Record>> {
+    Found(T),
+    /// Into the item with this id.
+    Merged(String),
+    Gone,
+}
+
+impl Listed {
+    pub fn new(id: &str, version: &str) -> Self {
+        Self { id: id.to_owned(), version: version.to_owned(), ..Self::default() }
+    }
+}
+
+impl<T> Fetched<T> {
+    /// For the call that asks for the item itself.
+    fn or_gone<R>(result: Result<R>, found: impl FnOnce(R) -> Result<Self>) -> Result<Self> {
+        match result {
+            Err(error) if error.means_gone() => Ok(Self::Gone),
+            result => found(result?),
+        }
+    }
+}
+
+/// Collects the pages of a list. `page` is given a position, and gives items and the next position.
+fn all_pages<T, P: PartialEq>(mut page: impl FnMut(Option<&P>) -> Result<(Vec<T>, Option<P>)>) -> Result<Vec<T>> {
+    const MOST_PAGES: usize = 1000;
+    let (mut all, mut position) = (Vec::new(), None);
+    for _ in 0..MOST_PAGES {
+        let (items, next) = page(position.as_ref())?;
+        all.extend(items);
+        if next.is_none() || next == position {
+            return Ok(all);
+        }
+        position = next;
+    }
+    Err(RemoteError::Unexpected(format!("a list has more than {MOST_PAGES} pages")))
+}
+
+/// A position that is a number.
+fn number(position: Option<&str>) -> Option<usize> {
+    position?.parse().ok()
+}
