@@ -11,7 +11,7 @@ use crate::sandbox::Sandbox;
 
 pub const SERVE: &str = "serve --listen 127.0.0.1:0";
 /// Only a test that fails waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(40);
 
 /// Is killed when it is dropped.
 pub struct Server {

@@ -15,6 +15,8 @@ use crate::{
 /// How many of the first frames are compared.
 const FRAMES: usize = 32;
 const DESCRIPTION_BYTES: usize = 1500;
+/// "My job died, here is the log" says nothing that the log does not.
+const PREAMBLE_WORDS: usize = 20;
 const SAME_ERROR_CONFIDENCE: f32 = 0.92;
 
 #[derive(Default)]
@@ -66,7 +68,7 @@ impl Comparison {
     /// one telling error is word for word the case's. Such a question is the commonest kind in a helpdesk.
     pub fn certainty(&self, query: &Query<'_>) -> f32 {
         let is_message = main_error(query.signatures()).is_some_and(|error| error.kind != SignatureKind::Stack);
-        if is_message && !query.has_prose && self.same_error > 0.8 {
+        if is_message && query.prose_words <= PREAMBLE_WORDS && self.same_error > 0.8 {
             SAME_ERROR_CONFIDENCE * self.same_error_rarity.min(0.5).mul_add(0.8, 0.6)
         } else {
             0.0

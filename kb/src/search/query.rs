@@ -23,7 +23,8 @@ pub struct Query<'a> {
     pub headline: HashSet<String>,
     /// The terms of each leading signature.
     pub error_words: Vec<HashSet<String>>,
-    pub has_prose: bool,
+    /// How many of its words are a person's.
+    pub prose_words: usize,
     pub probes: Vec<Probe>,
 }
 
@@ -76,7 +77,7 @@ impl<'a> Query<'a> {
             probes,
             hashes: words.iter().map(|word| hash(word)).collect(),
             error_words: signatures().map(|signature| terms(&signature.text).into_iter().collect()).collect(),
-            has_prose: start.lines().any(reads_as_prose),
+            prose_words: start.lines().filter(|line| reads_as_prose(line)).flat_map(str::split_whitespace).count(),
             headline: headline.into_iter().collect(),
             words: words.into_iter().collect(),
         })

@@ -178,7 +178,7 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
             Signal::SameErrorAlone,
             comparison.same_error
                 * f32::from(
-                    !query.has_prose
+                    query.prose_words == 0
                         && main_error(query.signatures()).is_some_and(|error| error.kind != SignatureKind::Stack),
                 ),
         ),
@@ -201,7 +201,7 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
     let Votes { helped, did_not_help } = corpus.votes(&case)?;
     let approval = (helped as f32 - did_not_help as f32) / (helped as f32 + did_not_help as f32 + 2.0);
     // A question in a person's words can match by those, whatever its log says.
-    let is_all_log = !query.has_prose;
+    let is_all_log = query.prose_words == 0;
     let only_generic = !query.signatures().is_empty() && query.signatures().iter().all(|signature| signature.weak);
     // A program's stock phrase, such as "see the manual", stands under every one of its errors.
     let reports =
