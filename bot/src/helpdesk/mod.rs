@@ -64,6 +64,10 @@ impl Watcher<'_> {
         tracing::info!("{name}: watching for new tickets");
         let (mut seen, mut next_poll) = (HashMap::default(), Instant::now());
         loop {
+            // The inbox comes first, or a slow helpdesk's polls would keep the same few tickets at its head.
+            if notes.work_on_next().or_else(|error| self.report(&error).map(|()| false))? {
+                continue;
+            }
             if Instant::now() >= next_poll {
                 match self.poll(helpdesk.as_ref(), store, &seen) {
                     Ok(listed) => seen = listed,
@@ -71,8 +75,7 @@ impl Watcher<'_> {
                 }
                 next_poll = Instant::now() + period;
             }
-            let worked = notes.work_on_next().or_else(|error| self.report(&error).map(|()| false))?;
-            self.stop.sleep(if worked { Duration::ZERO } else { INBOX_PAUSE })?;
+            self.stop.sleep(INBOX_PAUSE)?;
         }
     }
 
@@ -89,7 +92,8 @@ impl Watcher<'_> {
         loop {
             let page = helpdesk.list(Some(since), position.as_deref())?;
             for ticket in page.items {
-                if ticket.created >= Some(now - OLDEST_TICKET) && seen.get(&ticket.id) != Some(&ticket.version) {
+                let may_differ = ticket.version.is_empty() || seen.get(&ticket.id) != Some(&ticket.version);
+                if ticket.created >= Some(now - OLDEST_TICKET) && may_differ {
                     store.enqueue_ticket(self.source, &ticket.id)?;
                 }
                 listed.insert(ticket.id, ticket.version);

@@ -94,3 +94,14 @@ fn all_pages<T, P: PartialEq>(mut page: impl FnMut(Option<&P>) -> Result<(Vec<T>
 fn number(position: Option<&str>) -> Option<usize> {
     position?.parse().ok()
 }
+
+/// The version of an item by the time of its last change. A time that recent cannot tell, since another change may
+/// follow within the same second, and the service's clock is not ours.
+fn version_in_whole_seconds(changed: Option<Timestamp>) -> String {
+    let is_settled = |changed: &Timestamp| Timestamp::now().duration_since(*changed).as_secs() > 60;
+    changed.filter(is_settled).map(|changed| changed.to_string()).unwrap_or_default()
+}
+
+fn minutes_since(time: Timestamp) -> i64 {
+    Timestamp::now().duration_since(time).as_mins().max(0) + 1
+}

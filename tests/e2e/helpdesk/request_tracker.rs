@@ -36,17 +36,26 @@ fn change(ticket: &str, fields: Value) {
     call("AGENT", Method::PUT, &format!("ticket/{ticket}"), fields);
 }
 
-/// The texts of the transactions that `account` can see and that seenit made.
+/// The transactions that seenit made and that `account` can see.
 fn notes(account: &str, ticket: &str) -> Vec<String> {
-    let history = call(
-        account,
-        Method::GET,
-        &format!("ticket/{ticket}/history?per_page=100&fields=Type,Creator,Content"),
-        json!(null),
-    );
-    let entries = history["items"].as_array().unwrap().iter().filter(|entry| entry["Creator"]["id"] == "seenit");
-    entries
-        .map(|entry| format!("{}: {}", entry["Type"].as_str().unwrap(), entry["Content"].as_str().unwrap()))
+    let get = |path: String| call(account, Method::GET, &path, Value::Null);
+    let id = |record: &Value| record["id"].to_string().replace('"', "");
+    let history = get(format!("ticket/{ticket}/history?per_page=100&fields=Type,Creator"));
+    let describe = |entry: &Value| {
+        let part = &get(format!("transaction/{}/attachments", id(entry)))["items"][0];
+        let content = get(format!("attachment/{}", id(part)))["Content"].as_str().unwrap().replace('\n', "");
+        format!(
+            "{}: {}",
+            entry["Type"].as_str().unwrap(),
+            String::from_utf8(BASE64_STANDARD.decode(content).unwrap()).unwrap()
+        )
+    };
+    history["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|entry| entry["Creator"]["id"] == "seenit")
+        .map(describe)
         .collect()
 }
 

@@ -12,7 +12,8 @@ use crate::{
     attachment,
     formats::jira::{Attachment, Comment, Comments, Issue, User},
     remote::{
-        Credentials, Fetched, Listed, Page, Remote, RemoteError, Result, SecretSource, all_pages, http::Http, number,
+        Credentials, Fetched, Listed, Page, Remote, RemoteError, Result, SecretSource, all_pages, http::Http,
+        minutes_since, number,
     },
 };
 
@@ -96,8 +97,7 @@ impl Remote for Jira {
     fn list(&self, since: Option<Timestamp>, position: Option<&str>) -> Result<Page> {
         let projects: Vec<_> = self.settings.projects.iter().map(|key| format!("{key:?}")).collect();
         // A relative time is the same in every time zone. The order must not shift while issues change.
-        let changed =
-            since.map(|since| format!(" AND updated >= -{}m", Timestamp::now().duration_since(since).as_mins() + 1));
+        let changed = since.map(|since| format!(" AND updated >= -{}m", minutes_since(since)));
         let jql = format!(
             "project in ({}){} ORDER BY created ASC, key ASC",
             projects.join(", "),

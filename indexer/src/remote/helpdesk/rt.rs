@@ -17,7 +17,8 @@ use crate::{
     formats::loose::{List, Text, Time},
     markup::html,
     remote::{
-        Credentials, Fetched, Listed, Page, Remote, RemoteError, Result, SecretSource, all_pages, http::Http, number,
+        Credentials, Fetched, Listed, Page, Remote, RemoteError, Result, SecretSource, all_pages, http::Http,
+        minutes_since, number, version_in_whole_seconds,
     },
 };
 
@@ -52,7 +53,7 @@ struct Record {
     subject: Text,
     status: Text,
     created: Time,
-    last_updated: Text,
+    last_updated: Time,
     queue: Reference,
     requestor: List<Reference>,
     cc: List<Reference>,
@@ -115,18 +116,19 @@ impl Remote for Rt {
     /// Pages by id, since page numbers shift while tickets change.
     fn list(&self, since: Option<Timestamp>, position: Option<&str>) -> Result<Page> {
         let mut conditions = vec![format!("id > {}", number(position).unwrap_or(0))];
-        conditions.extend(since.map(|since| format!("LastUpdated > '{}'", since.strftime("%FT%TZ"))));
+        // RT reads any written time in the account's zone, even one that ends in Z.
+        conditions.extend(since.map(|since| format!("LastUpdated > '{} minutes ago'", minutes_since(since))));
         let queues: Vec<_> =
             self.queues.iter().map(|name| format!("Queue = '{}'", name.replace('\'', "\\'"))).collect();
         conditions.extend((!queues.is_empty()).then(|| format!("({})", queues.join(" OR "))));
         let query = conditions.join(" AND ");
-        let fields = "Created,LastUpdated,Status";
+        let fields = "Created,LastUpdated";
         let arguments =
             [("query", &*query), ("orderby", "id"), ("order", "ASC"), ("per_page", "100"), ("fields", fields)];
         let page: Collection<Record> = self.http.get("REST/2.0/tickets", &arguments)?;
         let listed = |ticket: &Record| Listed {
             created: ticket.created.0,
-            ..Listed::new(&ticket.id, &[&*ticket.last_updated, &ticket.status].concat())
+            ..Listed::new(&ticket.id, &version_in_whole_seconds(ticket.last_updated.0))
         };
         Ok(Page {
             next: page.next_page.and(page.items.last().map(|last| last.id.0.clone())),
