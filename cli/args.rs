@@ -59,7 +59,7 @@ pub enum Command {
     Setup(Setup),
     /// Check tokens, intents, channels and sources
     Doctor(Output),
-    /// Run the configured bots, helpdesks and syncs
+    /// Run the web pages, the API and the configured bots, helpdesks and syncs
     Serve(Serve),
     /// List the bots' recent replies and silences, with their reasons
     Log(Log),
@@ -86,6 +86,9 @@ pub struct Serve {
     /// Where to listen for HTTP
     #[arg(long, value_name = "ADDR", default_value_t = DEFAULT_LISTEN)]
     pub listen: SocketAddr,
+    /// Let anybody who reaches the address read the public cases, though no token is configured
+    #[arg(long)]
+    pub public: bool,
 }
 
 #[derive(Args)]
@@ -123,7 +126,16 @@ pub struct Output {
 }
 
 #[derive(Args)]
+pub struct Remote {
+    /// Use a running `seenit serve` and no base of this host. Its token is read from SEENIT_TOKEN
+    #[arg(long, env = "SEENIT_SERVER", value_name = "URL")]
+    pub server: Option<url::Url>,
+}
+
+#[derive(Args)]
 pub struct Answering {
+    #[command(flatten)]
+    pub remote: Remote,
     #[command(flatten)]
     pub output: Output,
     /// The most cases to list
@@ -211,6 +223,8 @@ pub struct Signatures {
 pub struct Show {
     /// A case's id, as `ask` prints it
     pub case: String,
+    #[command(flatten)]
+    pub remote: Remote,
     /// Also lay out the thread, with what each post does
     #[arg(long, conflicts_with = "json")]
     pub explain: bool,

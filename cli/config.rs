@@ -12,6 +12,7 @@ use anyhow::{Context, anyhow, bail};
 use seenit_bot::{
     serve::Bots,
     settings::{DiscordSettings, SlackSettings, SourceSettings},
+    web::WebSettings,
 };
 use seenit_kb::{audience::SourceName, input::Input, log::SiteRules};
 use serde::Deserialize;
@@ -29,6 +30,7 @@ pub struct Config {
     pub discord: Option<DiscordSettings>,
     pub slack: Option<SlackSettings>,
     pub sources: BTreeMap<SourceName, SourceSettings>,
+    pub web: WebSettings,
 }
 
 impl Config {
@@ -57,6 +59,7 @@ impl Config {
             .iter_mut()
             .map(|discord| &mut discord.token)
             .chain(slack)
+            .chain(config.web.tokens.values_mut().map(|settings| &mut settings.token))
             .for_each(|secret| secret.resolve_against(folder));
         for (name, SourceSettings { notes, connection, .. }) in &mut config.sources {
             if *name == SourceName::starter() {
@@ -73,7 +76,13 @@ impl Config {
     }
 
     pub fn bots(&self, listen: SocketAddr) -> Bots {
-        Bots { discord: self.discord.clone(), slack: self.slack.clone(), sources: self.sources.clone(), listen }
+        Bots {
+            discord: self.discord.clone(),
+            slack: self.slack.clone(),
+            sources: self.sources.clone(),
+            web: self.web.clone(),
+            listen,
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `seenit` command.
 
 mod args;
+mod client;
 mod commands;
 mod config;
 mod paste;

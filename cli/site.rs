@@ -63,7 +63,8 @@ impl Site {
     }
 
     fn library(&self, base: Option<Base>, starter: Starter) -> anyhow::Result<Library> {
-        let library = Library::new(base, self.config.logs.as_ref())?;
+        let mut library = Library::new(base, self.config.logs.as_ref())?;
+        library.pages_url = self.config.web.url.clone();
         library.refresh(|| warn("logs are now read differently, so the stored threads are being read again"))?;
         let wanted = starter == Starter::AsConfigured && self.config.starter != Some(false);
         Ok(if wanted { library.with_starter()? } else { library })

@@ -34,6 +34,8 @@ pub enum PlaceKind {
     Direct,
     /// A helpdesk's ticket. Its `channel` is the source.
     Ticket,
+    /// The HTTP API or a page.
+    Web,
 }
 
 /// Where a question came from.

@@ -4,7 +4,7 @@ use seenit_indexer::{distill::Distiller, ingest, starter};
 use seenit_kb::{
     LogReader, Reading,
     answer::Answer,
-    audience::Scope,
+    audience::{Scope, SourceName},
     base::Base,
     case::Case,
     error::{Error, Result},
@@ -12,12 +12,16 @@ use seenit_kb::{
     log::{SiteRules, SiteRulesError},
     search::{self, AskOptions},
     store::Setting,
+    thread::Thread,
 };
+use url::Url;
 
 pub struct Library {
     /// `None` before anything was indexed.
     pub base: Option<Base>,
     pub distiller: Distiller,
+    /// Where people reach the web pages.
+    pub pages_url: Option<Url>,
     starter: Option<Base>,
 }
 
@@ -41,7 +45,7 @@ impl Library {
         {
             base.store.set(Setting::SiteRules, &serde_json::to_string(rules).map_err(Error::from)?)?;
         }
-        Ok(Self { base, distiller: Distiller { reader }, starter: None })
+        Ok(Self { base, distiller: Distiller { reader }, pages_url: None, starter: None })
     }
 
     pub fn with_starter(self) -> Result<Self> {
@@ -60,11 +64,44 @@ impl Library {
     }
 
     pub fn ask(&self, reading: &Reading, options: &AskOptions) -> Result<Answer> {
-        search::ask(&self.bases().collect::<Vec<_>>(), reading, options)
+        self.ask_of(&self.bases().collect::<Vec<_>>(), reading, options)
+    }
+
+    pub fn ask_without_starter(&self, reading: &Reading, options: &AskOptions) -> Result<Answer> {
+        self.ask_of(&self.base.iter().collect::<Vec<_>>(), reading, options)
+    }
+
+    fn ask_of(&self, bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<Answer> {
+        let mut answer = search::ask(bases, reading, options)?;
+        answer.matches.iter_mut().for_each(|found| self.link(&mut found.case));
+        Ok(answer)
     }
 
     pub fn case(&self, id: &CaseId, scope: &Scope) -> Result<Option<Case>> {
-        self.bases().find_map(|base| base.store.case(id, scope).transpose()).transpose()
+        let mut case = self.bases().find_map(|base| base.store.case(id, scope).transpose()).transpose()?;
+        case.iter_mut().for_each(|case| self.link(case));
+        Ok(case)
+    }
+
+    pub fn discussion(&self, id: &CaseId, scope: &Scope) -> Result<Option<(Case, Thread)>> {
+        self.bases().find_map(|base| base.store.discussion(id, scope).transpose()).transpose()
+    }
+
+    /// The sources that `scope` may see.
+    pub fn sources(&self, scope: &Scope) -> Result<Vec<SourceName>> {
+        let all = self.bases().map(|base| base.store.sources()).collect::<Result<Vec<_>>>()?.concat();
+        Ok(all
+            .into_iter()
+            .filter(|source| scope.admits(&source.name, source.audience))
+            .map(|source| source.name)
+            .collect())
+    }
+
+    /// Gives a case that has no address of its own that of its page.
+    fn link(&self, case: &mut Case) {
+        if case.url.is_none() {
+            case.url = self.pages_url.as_ref().map(|site| crate::web::case_url(site, &case.id));
+        }
     }
 
     /// For what writes, which is run only after a base was created.

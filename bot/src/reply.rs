@@ -166,7 +166,7 @@ pub fn line(text: &str, chars: usize) -> String {
 }
 
 /// The start of a quote in about `chars` characters. Code is cut between lines only: half a command is another command.
-fn fit(text: &str, chars: usize) -> Vec<Stretch> {
+pub fn fit(text: &str, chars: usize) -> Vec<Stretch> {
     // What a stretch costs in markup.
     const OVERHEAD: usize = 10;
     let (mut kept, mut room) = (Vec::new(), chars);

@@ -1,4 +1,4 @@
-//! Runs the configured bots, helpdesks and syncs in one process until it is told to stop.
+//! Runs the API, the pages and the configured bots, helpdesks and syncs in one process until it is told to stop.
 
 use std::{collections::BTreeMap, io, net::SocketAddr, sync::Arc, time::Duration};
 
@@ -15,7 +15,7 @@ use crate::{
     settings::{DiscordSettings, SlackSettings, SourceSettings},
     slack,
     sources::{self, Job},
-    web::listener,
+    web::{Web, WebSettings, listener},
 };
 
 /// How long the work in flight gets after a signal. What is left is finished at the next start.
@@ -25,6 +25,7 @@ pub struct Bots {
     pub discord: Option<DiscordSettings>,
     pub slack: Option<SlackSettings>,
     pub sources: BTreeMap<SourceName, SourceSettings>,
+    pub web: WebSettings,
     pub listen: SocketAddr,
 }
 
@@ -48,6 +49,13 @@ pub(crate) struct Fatal(pub String);
 pub enum ServeError {
     #[error("cannot listen on {0}: {1}. Choose another address with --listen")]
     Listen(SocketAddr, io::Error),
+    #[error(
+        "{0} can be reached from other machines, and no token is configured. Add one under [web.tokens], or let \
+         anybody read the public cases with --public"
+    )]
+    Exposed(SocketAddr),
+    #[error("{0}")]
+    Web(String),
     #[error("every bot has stopped")]
     AllStopped,
     #[error(transparent)]
@@ -56,19 +64,26 @@ pub enum ServeError {
     Io(#[from] io::Error),
 }
 
-pub fn run(library: Library, bots: Bots) -> Result<(), ServeError> {
+/// `announce` is given the sign-in link, which must stay out of the log.
+pub fn run(library: Library, bots: Bots, announce: impl FnOnce(&str)) -> Result<(), ServeError> {
+    if !bots.listen.ip().to_canonical().is_loopback() && !bots.web.public && bots.web.tokens.is_empty() {
+        return Err(ServeError::Exposed(bots.listen));
+    }
     let runtime = tokio::runtime::Runtime::new()?;
-    let result = runtime.block_on(serve(library, bots));
+    let result = runtime.block_on(serve(library, bots, announce));
     runtime.shutdown_background();
     result
 }
 
-async fn serve(library: Library, bots: Bots) -> Result<(), ServeError> {
+async fn serve(library: Library, bots: Bots, announce: impl FnOnce(&str)) -> Result<(), ServeError> {
     let signal = stop_signal()?;
     let socket = TcpListener::bind(bots.listen).await.map_err(|cause| ServeError::Listen(bots.listen, cause))?;
     let (tasks, stop, stop_threads) = Default::default();
     let shared = Shared { library: Arc::new(library), tasks, stop, stop_threads, address: socket.local_addr()? };
-    let (mut running, mut routes) = (JoinSet::new(), Router::new());
+    let web = Web::new(&shared.library, &bots.web, shared.address).map_err(ServeError::Web)?;
+    tracing::info!("the pages and the API are at http://{}", shared.address);
+    web.sign_in_link(shared.address).as_deref().map(announce);
+    let (mut running, mut routes) = (JoinSet::new(), web.routes());
     let has_only_bots = bots.sources.is_empty() && (bots.discord.is_some() || bots.slack.is_some());
     for (name, settings) in bots.sources {
         let source = sources::declare(shared.library.own_base().map_err(RemoteError::from)?, &name, &settings)?;

@@ -3,18 +3,19 @@
 use std::{io::BufRead, path::Path};
 
 use anyhow::bail;
-use seenit_bot::library::Library;
+use seenit_bot::{library::Library, web::case_url};
 use seenit_kb::{
-    Reading,
-    answer::{Answer, Verdict},
+    LogReader, Reading,
+    answer::{Answer, Match, Verdict},
     audience::Scope,
-    search::{AskOptions, Listing},
+    search::{self, AskOptions, Listing},
 };
 use serde::{Deserialize, Serialize};
 
 use super::Status;
 use crate::{
     args::{Answering, Ask, Search},
+    client::Client,
     paste,
     render::{self, warn},
     site::{Site, Starter},
@@ -34,11 +35,17 @@ struct BatchAnswer {
     answer: Answer,
 }
 
+/// Who answers.
+enum Oracle {
+    Here(Box<Library>),
+    Server { client: Box<Client>, reader: Box<LogReader>, starter: Starter },
+}
+
 pub fn ask(site: &Site, arguments: &Ask) -> anyhow::Result<Status> {
-    let library = open(site, &arguments.answering)?;
+    let oracle = Oracle::open(site, &arguments.answering)?;
     match &arguments.batch {
-        Some(path) => batch(&library, path, &options(&arguments.answering)),
-        None => answer(&library, &paste::read(&library.distiller.reader, &arguments.files)?, &arguments.answering),
+        Some(path) => batch(&oracle, path, &options(&arguments.answering)),
+        None => answer(&oracle, &paste::read(oracle.reader(), &arguments.files)?, &arguments.answering),
     }
 }
 
@@ -47,16 +54,38 @@ pub fn search(site: &Site, arguments: &Search) -> anyhow::Result<Status> {
     if words.trim().is_empty() {
         bail!("there is nothing to search for. Give a few words, as in `seenit search mpirun hangs`");
     }
-    let library = open(site, &arguments.answering)?;
-    answer(&library, &library.distiller.reader.read_text(&words), &arguments.answering)
+    let oracle = Oracle::open(site, &arguments.answering)?;
+    answer(&oracle, &oracle.reader().read_text(&words), &arguments.answering)
 }
 
-fn open(site: &Site, answering: &Answering) -> anyhow::Result<Library> {
-    let library = site.open(if answering.no_starter { Starter::Off } else { Starter::AsConfigured })?;
-    if library.bases().next().is_none() {
-        bail!(seenit_kb::error::Error::NoBase(site.folder()?));
+impl Oracle {
+    fn open(site: &Site, answering: &Answering) -> anyhow::Result<Self> {
+        let starter = if answering.no_starter { Starter::Off } else { Starter::AsConfigured };
+        if let Some(url) = &answering.remote.server {
+            return Ok(Self::Server { client: Box::new(Client::new(url)?), reader: Box::new(site.reader()?), starter });
+        }
+        let library = site.open(starter)?;
+        if library.bases().next().is_none() {
+            bail!(seenit_kb::error::Error::NoBase(site.folder()?));
+        }
+        Ok(Self::Here(Box::new(library)))
     }
-    Ok(library)
+
+    fn reader(&self) -> &LogReader {
+        match self {
+            Self::Here(library) => &library.distiller.reader,
+            Self::Server { reader, .. } => reader,
+        }
+    }
+
+    fn ask(&self, reading: &Reading, options: &AskOptions) -> anyhow::Result<Answer> {
+        match self {
+            Self::Here(library) => Ok(library.ask(reading, options)?),
+            // A blank line of a batch gets an answer too.
+            Self::Server { .. } if reading.text.trim().is_empty() => Ok(search::ask(&[], reading, options)?),
+            Self::Server { client, starter, .. } => client.ask(reading, options, *starter),
+        }
+    }
 }
 
 fn options(answering: &Answering) -> AskOptions {
@@ -67,29 +96,31 @@ fn options(answering: &Answering) -> AskOptions {
     }
 }
 
-fn answer(library: &Library, reading: &Reading, answering: &Answering) -> anyhow::Result<Status> {
+fn answer(oracle: &Oracle, reading: &Reading, answering: &Answering) -> anyhow::Result<Status> {
     let mut options = options(answering);
     // A page leaves out cases that repeat each other, so it needs more to choose from.
     options.limit = options.limit.saturating_mul(if answering.output.json { 1 } else { 4 });
-    let answer = library.ask(reading, &options)?;
+    let mut answer = oracle.ask(reading, &options)?;
     if answering.output.json {
         render::json(&answer)?;
     } else {
+        if let Oracle::Server { client, .. } = oracle {
+            for Match { case, .. } in &mut answer.matches {
+                case.url.get_or_insert_with(|| case_url(&client.url, &case.id));
+            }
+        }
         render::answer::page(&answer, answering).print()?;
     }
     Ok(if answer.verdict == Verdict::None { Status::NothingFound } else { Status::Done })
 }
 
-fn batch(library: &Library, path: &Path, options: &AskOptions) -> anyhow::Result<Status> {
+fn batch(oracle: &Oracle, path: &Path, options: &AskOptions) -> anyhow::Result<Status> {
     let mut status = Status::Done;
     for (line, number) in paste::open(path)?.split(b'\n').zip(1..) {
         let line = line?;
         match serde_json::from_str(&String::from_utf8_lossy(&line)) {
             Ok(BatchQuestion { id, text }) => {
-                render::json(&BatchAnswer {
-                    id,
-                    answer: library.ask(&library.distiller.reader.read_text(&text), options)?,
-                })?;
+                render::json(&BatchAnswer { id, answer: oracle.ask(&oracle.reader().read_text(&text), options)? })?;
             }
             Err(_) if line.trim_ascii().is_empty() => {}
             Err(cause) => {

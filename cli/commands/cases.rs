@@ -1,17 +1,27 @@
 //! `show` and `export`.
 
 use anyhow::Context;
-use seenit_kb::{audience::Scope, error::Error, id::CaseId};
+use seenit_kb::{audience::Scope, error::Error, id::CaseId, store::Votes};
 
 use super::Status;
 use crate::{
     args::Show,
+    client::Client,
     render,
     site::{Site, Starter},
 };
 
 pub fn show(site: &Site, arguments: &Show) -> anyhow::Result<Status> {
     let id = CaseId::typed(&arguments.case);
+    if let Some(url) = &arguments.remote.server {
+        let case = Client::new(url)?.case(&id)?;
+        if arguments.output.json {
+            render::json(&case)?
+        } else {
+            render::case::page(&case, Votes::default()).print()?
+        }
+        return Ok(Status::Done);
+    }
     let library = site.open(Starter::AsConfigured)?;
     let case = library.case(&id, &Scope::EVERYTHING)?;
     let case =

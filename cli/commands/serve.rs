@@ -1,5 +1,7 @@
 //! `serve`, and `log`, which shows what it did.
 
+use std::io::{self, Write};
+
 use seenit_bot::{
     chat::{Origin, PlaceKind},
     serve,
@@ -19,7 +21,11 @@ use crate::{
 
 pub fn serve(site: &Site, arguments: &Serve) -> anyhow::Result<Status> {
     render::log::start(Lines::Timed)?;
-    serve::run(site.open_or_create(Starter::AsConfigured)?, site.config.bots(arguments.listen))?;
+    let mut bots = site.config.bots(arguments.listen);
+    bots.web.public |= arguments.public;
+    // Nobody may be reading.
+    let announce = |link: &str| drop(writeln!(io::stdout(), "Sign in as staff, until the server stops: {link}"));
+    serve::run(site.open_or_create(Starter::AsConfigured)?, bots, announce)?;
     Ok(Status::Done)
 }
 
@@ -40,6 +46,7 @@ pub fn log(site: &Site, arguments: &Log) -> anyhow::Result<Status> {
         let message = origin.message.as_ref().map(|id| format!(", message {id}")).unwrap_or_default();
         let place = match (origin.place.kind, &origin.place.thread) {
             (PlaceKind::Ticket, Some(ticket)) => format!("{}, ticket {ticket}", origin.place.channel),
+            (PlaceKind::Web, _) => format!("{surface}, by {}", origin.person),
             _ => format!("{surface} channel {}{message}", origin.place.channel),
         };
         page.text(0, Style::Faint, &format!("{} UTC  {place}", asked.strftime("%F %T")));

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use foldhash::HashSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{
     case::{Case, Quote},
@@ -14,7 +15,7 @@ use crate::{
     search::term_hashes,
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Answer {
     pub verdict: Verdict,
     pub signatures: Vec<Signature>,
@@ -28,7 +29,7 @@ pub struct Answer {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// Probably the same problem, solved or not.
@@ -38,7 +39,7 @@ pub enum Verdict {
     None,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Match {
     #[serde(flatten)]
     pub case: Case,
@@ -57,13 +58,14 @@ pub struct Match {
     pub features: Option<BTreeMap<String, f32>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Seen {
     pub times: usize,
+    #[schema(value_type = Option<String>, format = DateTime)]
     pub last: Option<Timestamp>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct LinePair {
     pub yours: String,
     pub theirs: String,

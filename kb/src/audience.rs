@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 /// For a source, who may read it. For a surface, who is reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ pub struct Scope {
 }
 
 /// The name of a source: letters, digits, `.`, `_` and `-`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
 pub struct SourceName(String);
 
@@ -48,6 +49,12 @@ impl Scope {
     /// What the local command line sees.
     pub const EVERYTHING: Self = Self { audience: Audience::Staff, sources: None };
     pub const PUBLIC: Self = Self { audience: Audience::Public, sources: None };
+
+    /// Only those of its sources that are among `named`.
+    pub fn narrowed_to(&self, named: impl IntoIterator<Item = SourceName>) -> Self {
+        let is_ours = |name: &SourceName| self.sources.as_ref().is_none_or(|sources| sources.contains(name));
+        Self { audience: self.audience, sources: Some(named.into_iter().filter(is_ours).collect()) }
+    }
 
     pub fn admits(&self, source: &SourceName, audience: Audience) -> bool {
         (self.audience == Audience::Staff || audience == Audience::Public)

@@ -1,25 +1,27 @@
 //! One problem, and what became of it.
 
-use std::{fmt, ops::Range};
+use std::{fmt, ops::Range, str::FromStr};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{
-    audience::SourceName,
+    audience::{Audience, SourceName},
     id::CaseId,
     log::{Component, Signature, Stack},
     redact::mask_personal_in,
     text::{one_line, shorten},
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Case {
     pub id: CaseId,
     pub source: SourceName,
     pub thread: String,
     pub title: String,
     pub url: Option<String>,
+    #[schema(value_type = Option<String>, format = DateTime)]
     pub created: Option<Timestamp>,
     pub outcome: Outcome,
     pub problem: Quote,
@@ -41,11 +43,12 @@ pub struct Case {
     pub signatures: Vec<Signature>,
     pub stacks: Vec<Stack>,
     /// The positions of the posts that discuss this problem.
+    #[schema(value_type = Object)]
     pub posts: Range<usize>,
 }
 
 /// Best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Accepted,
@@ -55,7 +58,7 @@ pub enum Outcome {
     Unresolved,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Caution {
     NeedsRoot,
@@ -64,12 +67,13 @@ pub enum Caution {
 }
 
 /// A person's words, and where they stand in the thread.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Quote {
     /// The position for display, from 0.
     pub post: usize,
     pub post_id: String,
     pub author: Option<String>,
+    #[schema(value_type = Option<String>, format = DateTime)]
     pub created: Option<Timestamp>,
     pub text: String,
 }
@@ -104,6 +108,13 @@ impl Case {
     /// The confirmation, unless the quoted fix holds it already.
     pub fn evidence_beyond_fix(&self) -> Option<&Quote> {
         self.evidence.as_ref().filter(|evidence| self.fix.as_ref().is_none_or(|fix| !fix.text.contains(&evidence.text)))
+    }
+
+    pub(crate) fn shown_to(mut self, audience: Audience) -> Self {
+        if audience == Audience::Public {
+            self.mask_personal_details();
+        }
+        self
     }
 
     /// Masks e-mail addresses, phone numbers and the user names in home paths.
@@ -173,6 +184,15 @@ impl Outcome {
             Self::Suggested => "nobody confirmed it",
             Self::Unresolved => "no fix on record",
         }
+    }
+}
+
+impl FromStr for Outcome {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        let named = Self::ALL.into_iter().find(|outcome| outcome.as_str().eq_ignore_ascii_case(word));
+        named.ok_or("an outcome is accepted, confirmed, workaround, suggested or unresolved")
     }
 }
 

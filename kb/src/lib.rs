@@ -22,6 +22,8 @@ pub mod case;
 #[doc(hidden)]
 pub mod error;
 #[doc(hidden)]
+pub mod filter;
+#[doc(hidden)]
 pub mod id;
 #[doc(hidden)]
 pub mod input;

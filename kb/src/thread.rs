@@ -2,16 +2,23 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-use crate::{case::Outcome, id::short_id, redact::remove_secrets_in};
+use crate::{
+    audience::Audience,
+    case::Outcome,
+    id::short_id,
+    redact::{mask_personal_in, remove_secrets_in},
+};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct Thread {
     /// Unique within a source.
     pub id: String,
     pub title: String,
     pub url: Option<String>,
+    #[schema(value_type = Option<String>, format = DateTime)]
     pub created: Option<Timestamp>,
     pub status: Option<Status>,
     pub tags: Vec<String>,
@@ -21,10 +28,11 @@ pub struct Thread {
     pub duplicate_of: Option<String>,
     /// Set for a written article, whose posts are its sections and not a conversation.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(ignore, value_type = Option<Object>)]
     pub article: Option<Article>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Resolved,
@@ -32,13 +40,14 @@ pub enum Status {
     Closed,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct Post {
     /// The source's own id for the post.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     pub author: Option<String>,
+    #[schema(value_type = Option<String>, format = DateTime)]
     pub created: Option<Timestamp>,
     pub body: String,
     pub accepted: bool,
@@ -71,6 +80,24 @@ impl Thread {
         }
         let mut view = self.clone();
         view.posts.retain(|post| !post.internal);
+        Some(view)
+    }
+
+    /// What `audience` may read of it.
+    pub fn shown_to(self, audience: Audience) -> Option<Self> {
+        if audience == Audience::Staff {
+            return Some(self);
+        }
+        let mut view = self.public_view()?;
+        view.duplicate_of = None;
+        for post in &mut view.posts {
+            [&mut post.author, &mut post.id, &mut post.reply_to]
+                .into_iter()
+                .flatten()
+                .chain([&mut post.body])
+                .for_each(mask_personal_in);
+        }
+        [&mut view.id, &mut view.title].into_iter().for_each(mask_personal_in);
         Some(view)
     }
 

@@ -21,6 +21,8 @@ enum Command {
     BenchLogs(bench::logs::Arguments),
     /// Index and search generated threads beside plain BM25 and SQLite FTS5
     BenchSearch(bench::search::Arguments),
+    /// Ask `seenit serve` from many clients at once, while another process indexes
+    BenchLoad(bench::load::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -29,6 +31,7 @@ fn main() -> anyhow::Result<()> {
         Command::FitThreads(arguments) => fit::threads::run(&arguments),
         Command::FitRanking(arguments) => fit::ranking::run(&arguments),
         Command::BenchSearch(arguments) => bench::search::run(&arguments),
+        Command::BenchLoad(arguments) => bench::load::run(&arguments),
         Command::BenchLogs(arguments) => bench::logs::run(&arguments),
     }
 }

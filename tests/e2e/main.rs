@@ -12,3 +12,4 @@ mod privacy;
 mod processes;
 mod sandbox;
 mod server;
+mod web;

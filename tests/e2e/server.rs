@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     path::PathBuf,
-    process::{Child, Command},
+    process::{Child, ChildStdout, Command},
     time::{Duration, Instant},
 };
 
@@ -23,6 +23,10 @@ impl Server {
     pub fn spawn(sandbox: &Sandbox, command: &mut Command) -> Self {
         let log = sandbox.path("serve.log");
         Self { child: command.stderr(File::create(&log).unwrap()).spawn().unwrap(), log }
+    }
+
+    pub fn take_standard_output(&mut self) -> ChildStdout {
+        self.child.stdout.take().unwrap()
     }
 
     pub fn output(&self) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::{DefaultBodyLimit, State},
+    extract::State,
     http::{HeaderMap, StatusCode, header::RETRY_AFTER},
     response::{IntoResponse, Response},
     routing::post,
@@ -37,13 +37,13 @@ pub fn path(source: &Source) -> String {
 
 pub fn routes(library: &Arc<Library>, source: &Source, secret: Secret) -> Router {
     let receiver = Receiver { library: Arc::clone(library), source: source.clone(), secret };
-    Router::new().route(&path(source), post(receive)).layer(DefaultBodyLimit::max(BODY_BYTES)).with_state(receiver)
+    Router::new().route(&path(source), post(receive)).with_state(receiver)
 }
 
 async fn receive(
     State(Receiver { library, source, secret }): State<Receiver>,
     headers: HeaderMap,
-    Body(body): Body,
+    Body(body): Body<BODY_BYTES>,
 ) -> Response {
     if verify(secret.expose(), &headers, &body, Timestamp::now()).is_none() {
         return (StatusCode::UNAUTHORIZED, "the signature is missing, wrong or too old\n").into_response();

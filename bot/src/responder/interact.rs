@@ -125,7 +125,7 @@ impl<P: Platform> Responder<P> {
         match button.clone() {
             Button::Vote { case, vote, .. } => {
                 let voter = format!("{}/{}", self.policy.surface, interaction.person.id);
-                self.store(move |store| store.vote(&case, &voter, vote, question.id)).await?;
+                self.store(move |store| store.vote(&case, &voter, vote, Some(question.id))).await?;
                 Ok(Reply::saying(if vote == Vote::Helped {
                     "Thanks. Noted that it fixed it."
                 } else {

@@ -170,7 +170,7 @@ impl<P: Platform> Responder<P> {
     }
 }
 
-fn decision(action: Action, reason: impl ToString, answer: &Answer) -> Decision {
+pub(crate) fn decision(action: Action, reason: impl ToString, answer: &Answer) -> Decision {
     let shown = answer.matches.iter().take(CARDS_PER_REPLY);
     Decision {
         verdict: Some(answer.verdict),

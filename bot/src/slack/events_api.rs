@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::{DefaultBodyLimit, State},
+    extract::State,
     http::{HeaderMap, StatusCode},
     routing::post,
 };
@@ -34,10 +34,14 @@ struct InteractionForm {
 
 pub fn routes(responder: &Arc<Responder<Slack>>, secret: &Secret, shared: &Shared) -> Router {
     let receiver = Receiver { responder: Arc::clone(responder), secret: secret.clone(), shared: shared.clone() };
-    Router::new().route(PATH, post(receive)).layer(DefaultBodyLimit::max(BODY_BYTES)).with_state(receiver)
+    Router::new().route(PATH, post(receive)).with_state(receiver)
 }
 
-async fn receive(State(receiver): State<Receiver>, headers: HeaderMap, Body(body): Body) -> Result<String, StatusCode> {
+async fn receive(
+    State(receiver): State<Receiver>,
+    headers: HeaderMap,
+    Body(body): Body<BODY_BYTES>,
+) -> Result<String, StatusCode> {
     // Until we know who we are, a mention cannot be told from talk. Slack will send it again.
     receiver.responder.platform.user().ok_or(StatusCode::SERVICE_UNAVAILABLE)?;
     let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();

@@ -1,22 +1,65 @@
-//! A request's body, within its route's limit and within a time.
+//! A request's body, within a size, a time and the memory that all requests share.
 
 use std::time::Duration;
 
 use axum::{
-    body::Bytes,
+    body::{BodyDataStream, Bytes, HttpBody},
     extract::{FromRequest, Request},
-    http::StatusCode,
 };
+use futures_util::StreamExt;
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::Refusal;
 
 const PATIENCE: Duration = Duration::from_secs(30);
+/// A permit for each byte that has arrived, so that a client who sends nothing holds nothing.
+static MEMORY: Semaphore = Semaphore::const_new(256 << 20);
 
-pub struct Body(pub Bytes);
+pub struct Body<const MOST_BYTES: usize>(pub Bytes);
 
-impl<S: Sync + Send> FromRequest<S> for Body {
-    type Rejection = StatusCode;
+#[derive(Default)]
+struct Held {
+    bytes: Vec<u8>,
+    permits: Option<SemaphorePermit<'static>>,
+}
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, StatusCode> {
-        let read = tokio::time::timeout(PATIENCE, Bytes::from_request(request, state)).await;
-        read.map_err(|_| StatusCode::REQUEST_TIMEOUT)?.map(Self).map_err(|refusal| refusal.status())
+impl<S: Sync + Send, const MOST_BYTES: usize> FromRequest<S> for Body<MOST_BYTES> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
+        let is_announced_larger = request.body().size_hint().lower() > MOST_BYTES as u64;
+        let mut chunks = request.into_body().into_data_stream();
+        let read = match is_announced_larger {
+            true => Err(Refusal::TooLarge(MOST_BYTES)),
+            false => {
+                tokio::time::timeout(PATIENCE, read(&mut chunks, MOST_BYTES)).await.map_err(|_| Refusal::TooSlow)?
+            }
+        };
+        if read.is_err() {
+            // Many clients read no reply until they have sent everything.
+            tokio::spawn(tokio::time::timeout(PATIENCE, async move { while let Some(Ok(_)) = chunks.next().await {} }));
+        }
+        read.map(|held| Self(Bytes::from_owner(held)))
+    }
+}
+
+async fn read(chunks: &mut BodyDataStream, most_bytes: usize) -> Result<Held, Refusal> {
+    let mut held = Held::default();
+    while let Some(chunk) = chunks.next().await {
+        let chunk = chunk.map_err(|_| Refusal::bad("the body broke off"))?;
+        if held.bytes.len() + chunk.len() > most_bytes {
+            return Err(Refusal::TooLarge(most_bytes));
+        }
+        let mut permits = MEMORY.try_acquire_many(chunk.len() as u32).map_err(|_| Refusal::Busy)?;
+        held.permits.take().into_iter().for_each(|earlier| permits.merge(earlier));
+        held.permits = Some(permits);
+        held.bytes.extend_from_slice(&chunk);
+    }
+    Ok(held)
+}
+
+impl AsRef<[u8]> for Held {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
     }
 }

@@ -66,7 +66,7 @@ fn read(input: Input<'_>) -> Records<'_> {
     }))
 }
 
-fn parse(line: &str) -> Result<Thread, String> {
+pub fn parse(line: &str) -> Result<Thread, String> {
     let written: WrittenThread =
         serde_json::from_str(line).map_err(|cause| cause.to_string().replace("line 1 ", ""))?;
     if written.posts.is_empty() {

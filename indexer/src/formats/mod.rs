@@ -1,7 +1,7 @@
 //! Turns bytes into threads. A format does no I/O of its own; a new one is a file here and a line in [`ALL`].
 
 pub(crate) mod jira;
-mod jsonl;
+pub mod jsonl;
 pub(crate) mod loose;
 pub mod mail;
 mod markdown;

@@ -4,6 +4,7 @@ use std::{fmt, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::site::Site;
 use crate::{pattern::data_file, patterns};
@@ -11,7 +12,7 @@ use crate::{pattern::data_file, patterns};
 const RULE_FILE: &str = include_str!("../../data/products.toml");
 const MOST_COMPONENTS: usize = 24;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Component {
     pub kind: ComponentKind,
     pub name: String,
@@ -19,7 +20,7 @@ pub struct Component {
     pub value: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ComponentKind {
     Mpi,

@@ -3,15 +3,17 @@
 use std::{collections::BTreeMap, fmt, num::ParseIntError};
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::redact::mask_personal_in;
 
 /// One error of a log.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Signature {
     /// The message, with hosts, numbers, addresses and directories replaced by `<*>`.
     pub text: String,
+    #[schema(value_type = String)]
     pub fingerprint: Fingerprint,
     pub kind: SignatureKind,
     /// The line of a block's headline, or of the first of several repeats, from 1.
@@ -36,7 +38,7 @@ pub struct Signature {
 pub struct Fingerprint(u64);
 
 /// What sort of thing a signature was read from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SignatureKind {

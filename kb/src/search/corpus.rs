@@ -1,20 +1,20 @@
 //! The cases that one question may see, over all bases, with their word frequencies.
 
-use std::{cell::RefCell, sync::Arc};
+use std::{cell::RefCell, ops::RangeInclusive, sync::Arc};
 
 use foldhash::HashMap;
 use jiff::Timestamp;
 use tantivy::{DocId, InvertedIndexReader, Term, fieldnorm::FieldNormReader, postings::TermInfo};
 
 use super::{
-    Snapshot,
+    AskOptions, Snapshot,
     index::Segment,
     schema::{Aspect, FIELDS, Visibility},
 };
 use crate::{
     audience::Scope,
     base::Base,
-    case::Case,
+    case::{Case, Outcome},
     error::Result,
     store::{CaseRow, SourceRow, Votes},
 };
@@ -25,6 +25,8 @@ const UNSEEN_CASES: f32 = 20.0;
 pub struct Corpus<'a> {
     scope: &'a Scope,
     before: Option<Timestamp>,
+    outcome: Option<Outcome>,
+    times: RangeInclusive<i64>,
     shelves: Vec<Shelf<'a>>,
     pub parts: Vec<Part>,
     pub cases: f32,
@@ -47,9 +49,19 @@ pub struct Part {
 }
 
 impl<'a> Corpus<'a> {
-    pub fn new(bases: &[&'a Base], scope: &'a Scope, before: Option<Timestamp>) -> Result<Self> {
-        let mut corpus =
-            Self { scope, before, shelves: Vec::new(), parts: Vec::new(), cases: 0.0, rarities: RefCell::default() };
+    pub fn new(bases: &[&'a Base], options: &'a AskOptions) -> Result<Self> {
+        let AskOptions { scope, before, filter, .. } = options;
+        let (shelves, parts, cases, rarities) = Default::default();
+        let mut corpus = Self {
+            scope,
+            before: *before,
+            outcome: filter.outcome,
+            times: filter.times(),
+            shelves,
+            parts,
+            cases,
+            rarities,
+        };
         for (shelf, &base) in bases.iter().enumerate() {
             let snapshot = base.snapshot()?;
             for (segment, Segment { reader, .. }) in snapshot.segments.iter().enumerate() {
@@ -111,7 +123,10 @@ impl<'a> Corpus<'a> {
 
     pub fn admits(&self, part: &Part, document: DocId) -> bool {
         let segment = self.segment(part);
-        if self.before.is_some_and(|before| segment.times.first(document).is_none_or(|time| time >= before.as_second()))
+        let time = segment.times.first(document).unwrap_or(i64::MAX);
+        if self.before.is_some_and(|before| time >= before.as_second())
+            || !self.times.contains(&time)
+            || self.outcome.is_some_and(|outcome| segment.outcomes.first(document) != Some(outcome as i64))
         {
             return false;
         }

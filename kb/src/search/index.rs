@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tantivy::{Index, IndexMeta, IndexWriter, SegmentReader, Term, columnar::Column};
 
 use super::{
-    schema::{self, CASE_COLUMN, FIELDS, LOG_TOKENIZER, SOURCE_COLUMN, TIME_COLUMN},
+    schema::{self, CASE_COLUMN, FIELDS, LOG_TOKENIZER, OUTCOME_COLUMN, SOURCE_COLUMN, TIME_COLUMN},
     tokenizer::LogTokenizer,
 };
 use crate::{
@@ -47,6 +47,7 @@ pub(super) struct Segment {
     pub cases: Column<i64>,
     pub sources: Column<i64>,
     pub times: Column<i64>,
+    pub outcomes: Column<i64>,
 }
 
 /// What a commit says of itself.
@@ -133,6 +134,7 @@ impl SearchIndex {
                 cases: column(CASE_COLUMN)?,
                 sources: column(SOURCE_COLUMN)?,
                 times: column(TIME_COLUMN)?,
+                outcomes: column(OUTCOME_COLUMN)?,
                 reader,
             })
         };

@@ -21,6 +21,7 @@ use crate::{
     audience::{Audience, Scope, SourceName},
     base::Base,
     error::Result,
+    filter::Filter,
     log::Reading,
 };
 
@@ -33,6 +34,7 @@ const SHOWN_SIGNATURES: usize = 5;
 #[derive(Clone, Debug)]
 pub struct AskOptions {
     pub scope: Scope,
+    pub filter: Filter,
     pub limit: usize,
     pub listing: Listing,
     pub explain: bool,
@@ -51,13 +53,21 @@ pub enum Listing {
 
 impl AskOptions {
     pub fn new(scope: Scope, limit: usize) -> Self {
-        Self { scope, limit, listing: Listing::WorthShowing, explain: false, asked_in: None, before: None }
+        Self {
+            scope,
+            filter: Filter::default(),
+            limit,
+            listing: Listing::WorthShowing,
+            explain: false,
+            asked_in: None,
+            before: None,
+        }
     }
 }
 
 /// Among equally good cases, those of an earlier base come first.
 pub fn ask(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<Answer> {
-    let corpus = Corpus::new(bases, &options.scope, options.before)?;
+    let corpus = Corpus::new(bases, options)?;
     let query = Query::new(reading, &corpus)?;
     let mut found = candidates::find(&corpus, &query, options.limit)?;
     if let Some((source, thread)) = &options.asked_in {

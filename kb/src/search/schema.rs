@@ -16,10 +16,11 @@ use crate::{
 };
 
 /// Raise this with any change to the fields or the tokenizer. An index of another version is rebuilt.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 pub const LOG_TOKENIZER: &str = "log";
 pub const CASE_COLUMN: &str = "case";
 pub const TIME_COLUMN: &str = "time";
+pub const OUTCOME_COLUMN: &str = "outcome";
 pub const SOURCE_COLUMN: &str = "source";
 
 /// How much of one post is indexed.
@@ -52,6 +53,7 @@ pub struct Fields {
     case: Field,
     source: Field,
     time: Field,
+    outcome: Field,
     aspects: [[Field; Aspect::ALL.len()]; 3],
 }
 
@@ -74,6 +76,7 @@ pub static FIELDS: LazyLock<Fields> = LazyLock::new(|| {
         case: schema.add_i64_field(CASE_COLUMN, FAST),
         source: schema.add_i64_field(SOURCE_COLUMN, FAST),
         time: schema.add_i64_field(TIME_COLUMN, FAST),
+        outcome: schema.add_i64_field(OUTCOME_COLUMN, FAST),
         aspects,
         schema: schema.build(),
     }
@@ -112,6 +115,7 @@ impl Fields {
         document.add_i64(self.case, stored.row.0);
         document.add_i64(self.source, stored.source.row.0);
         document.add_i64(self.time, case.created.map_or(i64::MAX, |time| time.as_second()));
+        document.add_i64(self.outcome, case.outcome as i64);
         let mut add = |aspect, text: &str| document.add_text(self.of(visibility, aspect), text);
         [Aspect::Title, Aspect::Problem, Aspect::Thread].into_iter().for_each(|aspect| add(aspect, &case.title));
         add(Aspect::Problem, &case.problem.text);

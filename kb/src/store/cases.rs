@@ -8,7 +8,9 @@ use crate::{
     audience::{Audience, Scope},
     case::Case,
     error::{Error, Result},
+    filter::Filter,
     id::CaseId,
+    thread::Thread,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,12 +55,35 @@ impl View {
 impl Store {
     /// The case with this id or former id, as `scope` may see it.
     pub fn case(&self, id: &CaseId, scope: &Scope) -> Result<Option<Case>> {
-        let db = self.read();
-        let alias = db.query_one("SELECT new FROM case_aliases WHERE old = ?", [id], |row| row.get(0)).optional()?;
-        let stored = select(&db, "WHERE cases.id = ?", [alias.as_ref().unwrap_or(id)])?;
-        let mut case = stored.into_iter().find_map(|stored| stored.within(scope));
-        case.iter_mut().filter(|_| scope.audience == Audience::Public).for_each(Case::mask_personal_details);
-        Ok(case)
+        Ok(by_id(&self.read(), id, scope)?.map(|case| case.shown_to(scope.audience)))
+    }
+
+    /// The same, with the posts that its positions refer to.
+    pub fn discussion(&self, id: &CaseId, scope: &Scope) -> Result<Option<(Case, Thread)>> {
+        let Some(case) = by_id(&self.read(), id, scope)? else { return Ok(None) };
+        let thread = self.thread(&case.source, &case.thread)?.and_then(|stored| stored.thread.shown_to(scope.audience));
+        Ok(thread.map(|thread| (case.shown_to(scope.audience), thread)))
+    }
+
+    pub fn newest_cases(&self, scope: &Scope, filter: &Filter, skip: usize, limit: usize) -> Result<Vec<Case>> {
+        let sources = self.sources()?.into_iter().filter(|source| scope.admits(&source.name, source.audience));
+        let sources = serde_json::to_string(&sources.map(|source| source.row.0).collect::<Vec<_>>())?;
+        let other_view = if scope.audience == Audience::Staff { View::Public } else { View::Staff };
+        let condition = "WHERE cases.row IN (
+            SELECT row FROM cases WHERE source IN (SELECT value FROM json_each(?1)) AND view != ?2
+            AND outcome = coalesce(?3, outcome) AND coalesce(created, 0x7fffffffffffffff) BETWEEN ?4 AND ?5
+            ORDER BY created DESC, row DESC LIMIT ?6 OFFSET ?7) ORDER BY created DESC, cases.row DESC";
+        let (start, end) = filter.times().into_inner();
+        let found = select(
+            &self.read(),
+            condition,
+            (sources, other_view, filter.outcome, start, end, limit as i64, skip as i64),
+        )?;
+        Ok(found
+            .into_iter()
+            .filter_map(|stored| stored.within(scope))
+            .map(|case| case.shown_to(scope.audience))
+            .collect())
     }
 
     /// The case behind a hit in the search index, if it still exists and `scope` may see it.
@@ -91,6 +116,12 @@ impl StoredCase {
     }
 }
 
+fn by_id(db: &Connection, id: &CaseId, scope: &Scope) -> Result<Option<Case>> {
+    let alias = db.query_one("SELECT new FROM case_aliases WHERE old = ?", [id], |row| row.get(0)).optional()?;
+    let stored = select(db, "WHERE cases.id = ?", [alias.as_ref().unwrap_or(id)])?;
+    Ok(stored.into_iter().find_map(|stored| stored.within(scope)))
+}
+
 pub(super) fn of_thread(db: &Connection, thread: ThreadRow) -> Result<Vec<StoredCase>> {
     select(db, "WHERE cases.thread = ?", [thread])
 }
@@ -110,9 +141,10 @@ pub(super) fn replace(db: &Connection, thread: ThreadRow, absorbed: &[ThreadRow]
     db.prepare_cached("DELETE FROM cases WHERE thread = ?")?.execute([thread])?;
     for (view, case) in &new.cases {
         db.prepare_cached("DELETE FROM case_aliases WHERE old = ?")?.execute([&case.id])?;
-        let mut insert =
-            db.prepare_cached("INSERT INTO cases (id, source, thread, view, outcome, data) VALUES (?, ?, ?, ?, ?, ?)")?;
-        insert.execute((&case.id, new.source.row, thread, view, case.outcome, serde_json::to_string(case)?))?;
+        let statement =
+            "INSERT INTO cases (id, source, thread, view, outcome, created, data) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let (created, data) = (case.created.map(|time| time.as_second()), serde_json::to_string(case)?);
+        db.prepare_cached(statement)?.execute((&case.id, new.source.row, thread, view, case.outcome, created, data))?;
     }
     Ok(())
 }

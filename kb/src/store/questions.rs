@@ -75,6 +75,16 @@ impl Store {
         self.write(|db| Ok(db.prepare(&statement)?.query_map(values, Question::from_row)?.next().transpose()?))
     }
 
+    /// Records a question that has had its answer.
+    pub fn record<O: Serialize>(&self, new: &NewQuestion<'_, O>, decision: &Decision) -> Result<()> {
+        let statement = "INSERT INTO questions (surface, key, thread, asked, version, origin, decision) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let (origin, decision) = (serde_json::to_string(new.origin)?, serde_json::to_string(decision)?);
+        self.execute(
+            statement,
+            (new.surface, new.key, new.thread, Timestamp::now().as_second(), new.version, origin, decision),
+        )
+    }
+
     pub fn decide(&self, question: QuestionId, decision: &Decision) -> Result<()> {
         let values = (serde_json::to_string(decision)?, decision.action == Action::Shadowed, question);
         self.execute("UPDATE questions SET decision = ?, spoke = spoke OR ? WHERE row = ?", values)

@@ -3,7 +3,13 @@
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::{Source, Store, View, cases, values::Json};
-use crate::{audience::SourceName, case::Case, error::Result, id, thread::Thread};
+use crate::{
+    audience::SourceName,
+    case::Case,
+    error::Result,
+    id::{self, CaseId},
+    thread::Thread,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ThreadRow(pub(crate) i64);
@@ -68,6 +74,12 @@ impl Store {
     pub fn thread(&self, source: &SourceName, id: &str) -> Result<Option<StoredThread>> {
         let query = format!("{SELECT_THREAD} WHERE name = ? AND id = ?");
         Ok(self.read().prepare_cached(&query)?.query_one((source, id), StoredThread::from_row).optional()?)
+    }
+
+    /// The ids of its cases, as staff see them.
+    pub fn case_ids(&self, thread: ThreadRow) -> Result<Vec<CaseId>> {
+        let stored = cases::of_thread(&self.read(), thread)?.into_iter().filter(|stored| stored.view != View::Public);
+        Ok(stored.map(|stored| stored.case.id).collect())
     }
 
     pub fn thread_at(&self, row: ThreadRow) -> Result<Option<StoredThread>> {

@@ -1,6 +1,7 @@
 //! "This fixed it" and "Not this".
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{QuestionId, Store};
 use crate::{
@@ -14,7 +15,7 @@ pub enum Vote {
     DidNotHelp,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Votes {
     pub helped: u32,
     pub did_not_help: u32,
@@ -22,7 +23,7 @@ pub struct Votes {
 
 impl Store {
     /// A person has one vote on a case, and the latest counts. Only a hash of `voter` is stored.
-    pub fn vote(&self, case: &CaseId, voter: &str, vote: Vote, question: QuestionId) -> Result<()> {
+    pub fn vote(&self, case: &CaseId, voter: &str, vote: Vote, question: Option<QuestionId>) -> Result<()> {
         self.execute("REPLACE INTO votes VALUES (?, ?, ?, ?)", (case, digest(&[voter]), vote == Vote::Helped, question))
     }
 

@@ -1,6 +1,7 @@
 //! Benchmarks, each beside a peer. They are run by hand.
 
 mod corpus;
+pub mod load;
 pub mod logs;
 pub mod search;
 

@@ -6,6 +6,7 @@ pub(super) mod summary;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use self::frame::{Frame, Headline, Style};
 use super::{
@@ -21,7 +22,7 @@ const MOST_FRAMES: usize = 64;
 const HEADLINE_REACH: usize = 12;
 
 /// Function names, innermost first. A frame without one is its library's name in parentheses.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Stack {
     pub frames: Vec<String>,
     /// How many ranks or threads stand there.

@@ -33,9 +33,11 @@ CREATE TABLE cases (
     thread  INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
     view    TEXT NOT NULL CHECK (view IN ('whole', 'staff', 'public')),
     outcome TEXT NOT NULL,
+    created INTEGER,
     data    TEXT NOT NULL
 ) STRICT;
 CREATE INDEX cases_by_id ON cases (id);
+CREATE INDEX cases_by_time ON cases (created);
 CREATE INDEX cases_by_thread ON cases (thread);
 
 -- Kept up by triggers, so that counting costs the same in a base of any size.
