@@ -35,7 +35,7 @@ pub enum Command {
     Ask(Ask),
     /// Answer typed words
     Search(Search),
-    /// Read files, folders and .gz into the knowledge base; again is an update
+    /// Read files, folders and archives into the knowledge base; again is an update
     Index(Index),
     /// Pull what is new from the configured services
     Sync(Sync),
@@ -47,7 +47,7 @@ pub enum Command {
     Export,
     /// Show what the knowledge base holds
     Status(Output),
-    /// Change a source
+    /// Add or change a source
     #[command(subcommand)]
     Source(Source),
     /// Ask old threads against what was known before each, to see how often a bot would have spoken
@@ -186,6 +186,9 @@ pub struct Index {
     /// Read every file in this format, whatever it looks like
     #[arg(long, value_name = "F", value_parser = format_parser())]
     pub format: Option<Format>,
+    /// The site that a Discourse, Jira or Stack Exchange export is from, for links
+    #[arg(long, value_name = "URL")]
+    pub base_url: Option<url::Url>,
     #[command(flatten)]
     pub output: Output,
 }
@@ -234,12 +237,38 @@ pub struct Show {
 
 #[derive(Subcommand)]
 pub enum Source {
+    /// Recognise the service at an address, check access, and add it to the configuration
+    Add(Box<AddSource>),
     /// Declare who may read a source's cases
     Audience {
         name: SourceName,
         #[arg(value_parser = audience_parser())]
         audience: Audience,
     },
+}
+
+#[derive(Args)]
+pub struct AddSource {
+    /// A page of the forum, list archive, repository, channel or helpdesk
+    pub url: url::Url,
+    /// [default: made from the address]
+    #[arg(long)]
+    pub name: Option<SourceName>,
+    /// Let anybody read its cases. Otherwise only staff surfaces show them
+    #[arg(long)]
+    pub public: bool,
+    /// Take the address as it is, for this kind of service
+    #[arg(long)]
+    pub kind: Option<String>,
+    /// The environment variable that holds the token
+    #[arg(long, value_name = "NAME", conflicts_with = "token_file")]
+    pub token_env: Option<String>,
+    /// The file that holds the token
+    #[arg(long, value_name = "FILE")]
+    pub token_file: Option<PathBuf>,
+    /// Another key of the entry, such as email=bot@example.org
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {

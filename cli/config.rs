@@ -14,6 +14,7 @@ use seenit_bot::{
     settings::{DiscordSettings, SlackSettings, SourceSettings},
     web::WebSettings,
 };
+use seenit_indexer::formats::{csv, forum_page};
 use seenit_kb::{audience::SourceName, input::Input, log::SiteRules};
 use serde::Deserialize;
 
@@ -31,6 +32,8 @@ pub struct Config {
     pub slack: Option<SlackSettings>,
     pub sources: BTreeMap<SourceName, SourceSettings>,
     pub web: WebSettings,
+    pub csv: csv::Rules,
+    pub pages: Vec<forum_page::Layout>,
 }
 
 impl Config {
@@ -42,8 +45,12 @@ impl Config {
         }
         let read = || anyhow::Ok(io::read_to_string(Input::open(File::open(path)?)?)?);
         let text = read().with_context(|| format!("cannot read {}", path.display()))?;
+        Self::parse(&text, path)
+    }
+
+    pub fn parse(text: &str, path: &Path) -> anyhow::Result<Self> {
         // The parser's own display quotes the line, which may hold a token.
-        let mut config: Self = toml::from_str(&text).map_err(|error| {
+        let mut config: Self = toml::from_str(text).map_err(|error| {
             let line =
                 1 + text.bytes().take(error.span().unwrap_or_default().start).filter(|&byte| byte == b'\n').count();
             anyhow!("{}:{line}: {}", path.display(), error.message())

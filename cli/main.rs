@@ -13,7 +13,7 @@ use std::{io, path::Path, process::ExitCode};
 use clap::Parser;
 
 use crate::{
-    args::{Arguments, Command},
+    args::{Arguments, Command, Source},
     commands::Status,
     site::Site,
 };
@@ -36,8 +36,9 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let Arguments { kb, config, command } = arguments;
     let site = || Site::new(kb, config.as_deref());
+    let config_path = config.as_deref().unwrap_or(Path::new(config::DEFAULT_PATH));
     match command {
-        Command::Init => commands::setup::init(config.as_deref().unwrap_or(Path::new(config::DEFAULT_PATH))),
+        Command::Init => commands::setup::init(config_path),
         Command::Setup(platform) => commands::setup::setup(&site()?, &platform),
         Command::Doctor(output) => commands::setup::doctor(&site()?, output),
         Command::Serve(arguments) => commands::serve::serve(&site()?, &arguments),
@@ -51,6 +52,9 @@ fn run(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Show(arguments) => commands::cases::show(&site()?, &arguments),
         Command::Export => commands::cases::export(&site()?),
         Command::Status(output) => commands::sources::status(&site()?, output),
-        Command::Source(command) => commands::sources::change(&site()?, &command),
+        Command::Source(Source::Add(arguments)) => commands::add_source::run(config_path, &arguments),
+        Command::Source(Source::Audience { name, audience }) => {
+            commands::sources::set_audience(&site()?, &name, audience)
+        }
     }
 }

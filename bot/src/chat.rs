@@ -216,12 +216,6 @@ impl fmt::Display for PlatformError {
 
 impl std::error::Error for PlatformError {}
 
-/// Chat lets a code block start and end within a line. Markdown, and so the log reader, does not.
-pub(crate) fn with_fences_on_own_lines(text: &str) -> String {
-    let parts = text.split("```").map(|part| part.trim_matches('\n').trim_end());
-    parts.collect::<Vec<_>>().join("\n```\n").trim().to_owned()
-}
-
 /// Calls a platform again after a rate limit or a passing failure.
 pub(crate) async fn patiently<T, F: Future<Output = Outcome<T>>>(call: impl FnMut() -> F) -> Outcome<T> {
     use backon::{ExponentialBuilder, Retryable};

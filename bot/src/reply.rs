@@ -97,7 +97,7 @@ impl Card {
         let is_web_link = |url: &Url| matches!(url.scheme(), "http" | "https") && url.as_str().len() <= URL_BYTES;
         Self {
             title: format!("{number}. {}", line(&case.title, TITLE_CHARS)),
-            url: case.url.as_deref().and_then(|url| Url::parse(url).ok()).filter(is_web_link).map(Into::into),
+            url: case.link().and_then(|url| Url::parse(url).ok()).filter(is_web_link).map(Into::into),
             // Above the quote, so that no platform's limit can cut it off.
             standing: [found.standing()]
                 .into_iter()

@@ -1,12 +1,12 @@
 //! `index`.
 
-use std::{collections::BTreeMap, path::Path, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use seenit_indexer::{
-    files::{self, Left},
-    formats::Unreadable,
+    files,
+    formats::{self, Flow, Left, Unreadable},
     ingest::{Ingest, Tally},
 };
 use seenit_kb::{
@@ -19,6 +19,7 @@ use serde::Serialize;
 use super::Status;
 use crate::{
     args::Index,
+    config::Config,
     render::{self, Page, Style, warn},
     site::{Site, Starter},
 };
@@ -38,15 +39,23 @@ struct Report {
 #[derive(Default, Serialize)]
 struct LeftOut {
     /// How many files, for each reason.
-    skipped: BTreeMap<String, usize>,
+    skipped: BTreeMap<&'static str, usize>,
     unreadable: usize,
+    /// The file that is being read, and what was said about it.
+    #[serde(skip)]
+    file: String,
+    #[serde(skip)]
+    messages: Vec<String>,
 }
 
 pub fn run(site: &Site, arguments: &Index) -> anyhow::Result<Status> {
     let files = files::find(&arguments.paths, &site.folder()?);
     let mut left_out = LeftOut::default();
     let progress = progress_bar(files.iter().flatten().map(|file| file.bytes).sum());
-    files.iter().filter_map(|file| file.as_ref().err()).for_each(|(path, left)| left_out.note(path, left, &progress));
+    files
+        .iter()
+        .filter_map(|file| file.as_ref().err())
+        .for_each(|(path, left)| left_out.note(&path.to_string_lossy(), left, &progress));
     if files.iter().all(Result::is_err) {
         bail!("there is no file to index");
     }
@@ -55,23 +64,20 @@ pub fn run(site: &Site, arguments: &Index) -> anyhow::Result<Status> {
     let source = source(&base.store, arguments)?;
     let mut ingest = Ingest::new(base, &library.distiller, source.clone());
     progress.enable_steady_tick(Duration::from_millis(120));
+    let Config { csv, pages, .. } = &site.config;
+    let context = formats::Context { path: "", site: arguments.base_url.as_ref(), csv: Some(csv), layouts: pages };
+    let reader = files::Reader { format: arguments.format, context, progress: &|bytes| progress.inc(bytes) };
     for file in files.iter().flatten() {
         progress.set_message(seenit_kb::text::printable(&file.path.to_string_lossy()).into_owned());
-        let records = file.read(arguments.format, |file| progress.wrap_read(file));
-        let mut unreadable = 0;
-        for record in records.inspect_err(|left| left_out.note(&file.path, left, &progress)).into_iter().flatten() {
-            unreadable += usize::from(record.is_err());
+        let mut stored = Ok(());
+        let _ = reader.read(file, &mut |name, record| {
             match record {
-                Ok(record) => ingest.add(record)?,
-                Err(cause) if unreadable <= NAMED_PER_FILE => {
-                    left_out.note(&file.path, &Left::Unreadable(cause), &progress)
-                }
-                Err(_) => left_out.unreadable += 1,
+                Ok(record) => stored = ingest.add(record),
+                Err(left) => left_out.note(name, &left, &progress),
             }
-        }
-        if let Some(more @ 1..) = unreadable.checked_sub(NAMED_PER_FILE) {
-            progress.suspend(|| warn(format_args!("{}: and {more} more unreadable records", file.path.display())));
-        }
+            if stored.is_ok() { Flow::Continue(()) } else { Flow::Break(()) }
+        });
+        stored?;
     }
     progress.set_message("making cases");
     let tally = ingest.finish()?;
@@ -110,30 +116,39 @@ fn progress_bar(bytes: u64) -> ProgressBar {
 }
 
 impl LeftOut {
-    fn note(&mut self, path: &Path, left: &Left, progress: &ProgressBar) {
-        let path = path.display();
-        progress.suspend(|| match left {
+    fn note(&mut self, file: &str, left: &Left, progress: &ProgressBar) {
+        if self.file != file {
+            (self.file, self.messages) = (file.to_owned(), Vec::new());
+        }
+        let message = match left {
             Left::Skipped(reason) => {
-                *self.skipped.entry(reason.to_string()).or_default() += 1;
-                warn(format_args!("{path}: skipped: {reason}"));
+                *self.skipped.entry(reason).or_default() += 1;
+                format!(": skipped: {reason}")
             }
+            Left::Warning(text) => format!(": {text}"),
             Left::Unreadable(Unreadable { line, cause }) => {
                 self.unreadable += 1;
-                warn(format_args!("{path}{}: {cause}", line.map(|line| format!(":{line}")).unwrap_or_default()));
+                format!("{}: {cause}", line.map(|line| format!(":{line}")).unwrap_or_default())
             }
-        });
+        };
+        if self.messages.len() <= NAMED_PER_FILE && !self.messages.contains(&message) {
+            let shown = if self.messages.len() < NAMED_PER_FILE { &message } else { ": and more unreadable records" };
+            progress.suspend(|| warn(format_args!("{file}{shown}")));
+            self.messages.push(message);
+        }
     }
 }
 
 impl Report {
     fn page(&self) -> Page {
-        let Tally { new, updated, unchanged, erased, superseded } = self.tally;
+        let Tally { new, updated, unchanged, erased, superseded, orphans } = self.tally;
         let mut page = Page::new();
         let threads = counted(new + updated + unchanged, "thread");
         page.text(0, Style::Strong, &format!("Read {threads}: {new} new, {updated} updated, {unchanged} unchanged."));
-        let files = self.left_out.skipped.iter().map(|(reason, &count)| (count, "file", reason.as_str()));
+        let files = self.left_out.skipped.iter().map(|(reason, &count)| (count, "file", *reason));
         let records = [
             (self.left_out.unreadable, "input", "unreadable, as named above"),
+            (orphans, "post", "in reply to a thread that is neither in these files nor in the source"),
             (erased, "record", "erased earlier"),
             (superseded, "thread", "replaced by a later one with the same id"),
         ];

@@ -1,5 +1,6 @@
 //! One module for each group of commands.
 
+pub mod add_source;
 pub mod ask;
 pub mod cases;
 pub mod index;

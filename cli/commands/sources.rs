@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use seenit_kb::{
+    audience::{Audience, SourceName},
     error::Error,
     store::{FORMAT_VERSION, SourceSummary, SyncFailure, SyncHealth},
 };
@@ -10,7 +11,7 @@ use serde::Serialize;
 
 use super::Status;
 use crate::{
-    args::{Output, Source},
+    args::Output,
     render::{self, Page, Style},
     site::{Site, Starter},
 };
@@ -58,15 +59,14 @@ pub fn status(site: &Site, output: Output) -> anyhow::Result<Status> {
     Ok(Status::Done)
 }
 
-pub fn change(site: &Site, command: &Source) -> anyhow::Result<Status> {
-    let Source::Audience { name, audience } = command;
+pub fn set_audience(site: &Site, name: &SourceName, audience: Audience) -> anyhow::Result<Status> {
     let base = site.open(Starter::Off)?.base.ok_or(Error::NoBase(site.folder()?))?;
     let turn = base.write_turn()?;
-    base.store.set_audience(name, *audience)?;
+    base.store.set_audience(name, audience)?;
     turn.update_index()?;
     let mut page = Page::new();
     page.text(0, Style::Plain, &format!("The source {name} now has the audience {audience}."));
-    if site.config.sources.get(name).is_some_and(|settings| settings.audience != *audience) {
+    if site.config.sources.get(name).is_some_and(|settings| settings.audience != audience) {
         page.text(0, Style::Caution, &format!("Set audience = \"{audience}\" in its configuration too."));
     }
     page.print()?;

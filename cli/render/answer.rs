@@ -69,6 +69,6 @@ pub fn body(page: &mut Page, found: &Match, fix_lines: usize) {
         &format!("{} ({:.0}% sure)", found.because.join("; "), 100.0 * found.confidence),
     );
     found.features.iter().for_each(|features| page.field(INDENT, "Signals", Style::Faint, &super::features(features)));
-    case.url.iter().for_each(|url| page.field(INDENT, "Link", Style::Plain, url));
+    case.link().iter().for_each(|url| page.field(INDENT, "Link", Style::Plain, url));
     page.field(INDENT, "More", Style::Plain, &format!("seenit show {}", case.id));
 }

@@ -2,7 +2,7 @@
 
 use seenit_indexer::distill;
 use seenit_kb::{
-    case::{Case, Quote},
+    case::{Case, Original, Quote},
     store::Votes,
     thread::Thread,
 };
@@ -15,7 +15,10 @@ pub fn page(case: &Case, votes: Votes) -> Page {
     page.text(0, outcome_style(case), &case.standing());
     notices(&mut page, 0, case);
     page.field(0, "Case", Style::Plain, &format!("{} (thread {})", case.id, case.thread));
-    case.url.iter().for_each(|url| page.field(0, "Link", Style::Plain, url));
+    if let Some(Original::Case(id)) = &case.duplicate_of {
+        page.field(0, "Same as", Style::Plain, &format!("seenit show {id}"));
+    }
+    case.link().iter().for_each(|url| page.field(0, "Link", Style::Plain, url));
     if votes != Votes::default() {
         page.field(0, "Votes", Style::Plain, &format!("{} fixed it, {} not this", votes.helped, votes.did_not_help));
     }

@@ -8,7 +8,11 @@ use seenit_kb::{
     input::Input,
 };
 
-use crate::{distill::Distiller, formats::Format, ingest::Ingest};
+use crate::{
+    distill::Distiller,
+    formats::{Context, Format},
+    ingest::Ingest,
+};
 
 static ARTICLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starter");
 
@@ -17,7 +21,10 @@ pub fn load(distiller: &Distiller) -> Result<Base> {
     let base = Base::in_memory()?;
     let mut ingest = Ingest::new(&base, distiller, base.store.ensure_source(&SourceName::starter(), Audience::Public)?);
     let inputs = ARTICLES.files().filter_map(|file| Input::open(file.contents()).ok());
-    for record in inputs.filter_map(|input| Some((Format::of(&input)?.read)(input))).flatten().flatten() {
+    let context = &Context::default();
+    for record in
+        inputs.filter_map(|input| Some(Format::of(&input, context)?.read_all(input, context))).flatten().flatten()
+    {
         ingest.add(record)?;
     }
     ingest.finish()?;

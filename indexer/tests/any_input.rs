@@ -41,7 +41,7 @@ proptest! {
     #[test]
     fn any_text_is_read_in_any_format(pieces in prop::collection::vec((prop::sample::select(&PIECES[..]), "\\PC{0,2}"), 0..40)) {
         let text: String = pieces.iter().flat_map(|(piece, noise)| [*piece, noise]).collect();
-        let records = formats::ALL.iter().filter_map(|format| Some((format.read)(Input::open(text.as_bytes()).ok()?)));
+        let records = formats::ALL.iter().filter_map(|format| Some(format.read_all(Input::open(text.as_bytes()).ok()?, &formats::Context::default())));
         for record in records.flatten().flatten() {
             let Record::Thread(thread) = record else { continue };
             prop_assert!(explain(&thread).len() >= thread.posts.len());

@@ -45,6 +45,17 @@ pub struct Case {
     /// The positions of the posts that discuss this problem.
     #[schema(value_type = Object)]
     pub posts: Range<usize>,
+    /// Where the same problem was dealt with. Answers show that case in place of this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duplicate_of: Option<Original>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Original {
+    /// A thread of the same source, as the source marked it.
+    Thread(String),
+    Case(CaseId),
 }
 
 /// Best first.
@@ -76,6 +87,12 @@ pub struct Quote {
     #[schema(value_type = Option<String>, format = DateTime)]
     pub created: Option<Timestamp>,
     pub text: String,
+    /// A link to this very post.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// The terms under which it may be quoted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub licence: Option<String>,
 }
 
 impl Case {
@@ -94,6 +111,11 @@ impl Case {
             self.outcome = Outcome::Unresolved;
         }
         self
+    }
+
+    /// The link to the fix itself, or else to its thread.
+    pub fn link(&self) -> Option<&str> {
+        self.fix.as_ref().and_then(|fix| fix.url.as_deref()).or(self.url.as_deref())
     }
 
     /// The cautions in words. Whatever shows the fix shows this.
@@ -140,7 +162,8 @@ impl Quote {
     /// "Fix, by somebody, 2024-03-01".
     pub fn introduced(&self, label: &str) -> String {
         let author = self.author.as_ref().map(|author| format!(", by {}", shorten(&one_line(author), 60)));
-        format!("{label}{}{}", author.unwrap_or_default(), dated(", ", self.created))
+        let licence = self.licence.as_ref().map(|licence| format!(", {}", shorten(&one_line(licence), 30)));
+        format!("{label}{}{}{}", author.unwrap_or_default(), dated(", ", self.created), licence.unwrap_or_default())
     }
 }
 

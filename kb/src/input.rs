@@ -24,14 +24,7 @@ pub enum InputError {
 impl<'a> Input<'a> {
     /// Unpacks gzip and follows a byte order mark. Other bytes pass unchanged, since mail names its own charsets.
     pub fn open(source: impl Read + 'a) -> Result<Self, InputError> {
-        let mut source: Box<dyn Read + 'a> = Box::new(source);
-        // Web servers sometimes pack an archive that was packed already.
-        for _ in 0..2 {
-            let magic = read_head(&mut source, 2)?;
-            let packed = magic == [0x1f, 0x8b];
-            let whole = Cursor::new(magic).chain(source);
-            source = if packed { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) };
-        }
+        let source = unpacked(source)?;
         let mut decoded: Box<dyn Read + 'a> =
             Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source));
         let head = read_head(&mut decoded, HEAD_BYTES)?;
@@ -63,7 +56,20 @@ impl BufRead for Input<'_> {
     }
 }
 
-fn read_head(source: &mut impl Read, bytes: usize) -> io::Result<Vec<u8>> {
+/// `source` without its gzip, if it has any.
+pub fn unpacked<'a>(source: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let mut source: Box<dyn Read + 'a> = Box::new(source);
+    // Web servers sometimes pack an archive that was packed already.
+    for _ in 0..2 {
+        let magic = read_head(&mut source, 2)?;
+        let packed = magic == [0x1f, 0x8b];
+        let whole = Cursor::new(magic).chain(source);
+        source = if packed { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) };
+    }
+    Ok(source)
+}
+
+pub fn read_head(source: &mut impl Read, bytes: usize) -> io::Result<Vec<u8>> {
     let mut head = Vec::new();
     source.take(bytes as u64).read_to_end(&mut head)?;
     Ok(head)

@@ -1,7 +1,7 @@
 //! From Discord's types to the responder's.
 
 use jiff::Timestamp;
-use seenit_kb::patterns;
+use seenit_indexer::markup::discord::{mentioned, plain_text};
 use serenity::all::{
     ActionRowComponent, Attachment, ChannelId, Interaction, Member, Message, MessageReferenceKind, MessageType, User,
 };
@@ -11,14 +11,6 @@ use crate::{
     chat::{self, MARK_SOLUTION, Person, Place, Request, Speaker},
     reply::Button,
 };
-
-patterns! {
-    MENTION = r"<@([!&]?)(\d+)>";
-    /// Channel mentions, custom emoji and times.
-    OTHER_MARKUP = r"<(?:#\d+|a?:\w+:\d+|t:\d+(?::\w)?)>";
-    BRACKETED_LINK = r"<(https?://[^\s>]+)>";
-    FENCE = r"```(?:[\w+-]{1,12}\n)?";
-}
 
 /// Not a pin, a join or the pointer that opens a thread.
 pub fn is_speech(message: &Message) -> bool {
@@ -64,9 +56,7 @@ impl Discord {
                 false => Speaker::Person,
             },
             // A reply to the bot lists it among the mentions too, and "thanks" is no question. So the text decides.
-            mentions_us: MENTION
-                .captures_iter(&message.content)
-                .any(|mention| mention[2] == us || self.is_own_role(&mention[2])),
+            mentions_us: mentioned(&message.content).any(|id| id == us || self.is_own_role(id)),
             text: plain_text(&texts.join("\n")),
             attachments: message
                 .attachments
@@ -116,14 +106,6 @@ impl Discord {
     }
 }
 
-/// Drops mentions, and gives each code fence a line of its own, which Discord does not require.
-fn plain_text(content: &str) -> String {
-    let text = MENTION.replace_all(content, "");
-    let text = OTHER_MARKUP.replace_all(&text, "");
-    let text = BRACKETED_LINK.replace_all(&text, "$1");
-    chat::with_fences_on_own_lines(&FENCE.replace_all(&text, "```"))
-}
-
 fn person(user: &User) -> Person {
     Person { id: user.id.to_string(), name: Some(user.display_name().to_owned()), roles: Vec::new() }
 }
@@ -140,12 +122,4 @@ fn attachment(file: &Attachment) -> chat::Attachment {
 
 fn time(time: serenity::all::Timestamp) -> Timestamp {
     time.to_string().parse().unwrap_or_default()
-}
-
-#[test]
-fn markup_is_undone() {
-    assert_eq!(
-        plain_text("<@12> see <https://example.org/a_b> ```text\nKilled``` <:sad:34>"),
-        "see https://example.org/a_b\n```\nKilled\n```"
-    );
 }

@@ -64,7 +64,7 @@ async fn dispatch(responder: Arc<Responder<Slack>>, payload: Payload) -> Option<
                 trigger_id,
                 handle,
                 None,
-                Request::Ask { text: translate::plain_text(&text), attachments: Vec::new() },
+                Request::Ask { text: seenit_indexer::markup::slack::plain_text(&text), attachments: Vec::new() },
             )
         }
         Payload::ViewSubmission { user, view } => {

@@ -24,7 +24,7 @@ pub use roles::{PostReading, Role, explain};
 use seenit_kb::{
     LogReader,
     audience::SourceName,
-    case::{Case, Outcome, Quote},
+    case::{Case, Original, Outcome, Quote},
     id::CaseId,
     store::View,
     text::{head, one_line, shorten},
@@ -34,7 +34,7 @@ use seenit_kb::{
 use self::conversation::Conversation;
 
 /// Raise this with any change to how cases are made, so that stored threads are distilled again.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const QUOTE_BYTES: usize = 16 * 1024;
 const MOST_SIGNATURES: usize = 8;
 
@@ -102,6 +102,8 @@ impl Distiller {
             post_id: thread.post_id(post),
             author: thread.posts[post].author.clone(),
             created: thread.posts[post].created,
+            url: thread.posts[post].url.clone(),
+            licence: thread.posts[post].licence.clone(),
             text: if text.len() > QUOTE_BYTES { format!("{}…", head(&text, QUOTE_BYTES)) } else { text },
         };
         let mut reading = self.reader.read_text(&account.symptoms);
@@ -133,6 +135,7 @@ impl Distiller {
             environment: reading.environment,
             signatures: reading.signatures,
             stacks: reading.stacks,
+            duplicate_of: thread.duplicate_of.clone().filter(|_| account.posts.start == 0).map(Original::Thread),
             posts: account.posts,
         }
     }

@@ -1,17 +1,24 @@
 //! Thread JSON Lines, seenit's own import format.
 
+use std::borrow::Cow;
+
 use jiff::Timestamp;
 use seenit_kb::{
     input::Input,
+    patterns,
     thread::{Post, Status, Thread},
 };
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
 
-use super::{Format, Record, Records, Unreadable, numbered_lines};
+use super::{Context, Flow, Format, Record, Sink, Unreadable, numbered_lines, reading::NOT_UTF8};
 use crate::dates;
 
 pub const FORMAT: Format = Format { name: "jsonl", recognises, read };
+
+patterns! {
+    ESCAPE = r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)";
+}
 
 /// A thread as scripts write it: whatever is optional may also be null, and an id may be a number.
 #[derive(Deserialize)]
@@ -49,26 +56,35 @@ struct WrittenPost {
     reply_to: Option<String>,
 }
 
-fn recognises(head: &str) -> bool {
+fn recognises(head: &str, _: &Context<'_>) -> bool {
     let is_thread = |line: &str| line.trim_start().starts_with('{') && line.contains("\"posts\"");
-    head.lines().take(5).any(is_thread) && !head.starts_with(['#', '-']) || head.starts_with("{\"id\"")
+    let is_early = head.lines().take(5).any(is_thread) && !head.starts_with(['#', '-', '[']);
+    let has_key = |key: &str| head.contains(&format!("\"{key}\":"));
+    !has_key("post_stream")
+        && (is_early
+            || head.starts_with("{\"id\"") && !["fields", "key", "number", "url", "self"].into_iter().any(has_key))
 }
 
-fn read(input: Input<'_>) -> Records<'_> {
-    Box::new(numbered_lines(input).filter_map(|(number, line)| {
+fn read(input: Input<'_>, _: &Context<'_>, sink: &mut Sink<'_>) -> Flow {
+    for (number, line) in numbered_lines(input) {
+        if line.as_ref().is_ok_and(|line| str::from_utf8(line).is_err()) {
+            sink(Err(NOT_UTF8))?;
+        }
         let thread = match line {
-            Ok(line) if line.trim_ascii().is_empty() => return None,
+            Ok(line) if line.trim_ascii().is_empty() => continue,
             // Files that were joined with `cat` have a byte order mark in the middle.
             Ok(line) => parse(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim_end()),
             Err(cause) => Err(cause.to_string()),
         };
-        Some(thread.map(Record::Thread).map_err(|cause| Unreadable::at(number, cause)))
-    }))
+        sink(thread.map(Record::Thread).map_err(|cause| Unreadable::at(number, cause).into()))?;
+    }
+    Flow::Continue(())
 }
 
 pub fn parse(line: &str) -> Result<Thread, String> {
-    let written: WrittenThread =
-        serde_json::from_str(line).map_err(|cause| cause.to_string().replace("line 1 ", ""))?;
+    let written: WrittenThread = serde_json::from_str(line)
+        .or_else(|cause| serde_json::from_str(&without_half_characters(line)).map_err(|_| cause))
+        .map_err(|cause| cause.to_string().replace("line 1 ", ""))?;
     if written.posts.is_empty() {
         return Err("the thread has no posts".to_owned());
     }
@@ -95,6 +111,11 @@ pub fn parse(line: &str) -> Result<Thread, String> {
         duplicate_of: written.duplicate_of,
         article: None,
     })
+}
+
+/// A script that cuts a string can leave half of an emoji's two escapes.
+fn without_half_characters(line: &str) -> Cow<'_, str> {
+    ESCAPE.replace_all(line, |escape: &regex::Captures<'_>| escape.get(1).map_or(&escape[0], |_| "\u{fffd}").to_owned())
 }
 
 fn text_or_number<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
@@ -128,6 +149,12 @@ mod tests {
         let thread =
             read_thread(r#"{"id": 7, "title": null, "tags": null, "posts": [{"body": "", "accepted": null}]}"#);
         assert_eq!((thread.id.as_str(), thread.title.as_str(), thread.posts.len()), ("7", "", 1));
+    }
+
+    #[test]
+    fn half_an_emoji_does_not_cost_the_thread() {
+        let thread = read_thread(r#"{"id": 7, "posts": [{"body": "\ud83d\ude00 \\ud83d \ud83d"}]}"#);
+        assert_eq!(thread.posts[0].body, "😀 \\ud83d \u{fffd}");
     }
 
     #[test]

@@ -11,13 +11,13 @@ use seenit_kb::{
 use serde::Deserialize;
 use serde_norway::Value;
 
-use super::{Format, Record, Unreadable, id_from_content, read_one, text_of};
+use super::{Format, Record, Unreadable, id_from_content, read_text};
 use crate::{dates, distill::Section};
 
 pub const FORMAT: Format = Format {
     name: "markdown",
-    recognises,
-    read: |input| read_one(input, |bytes| parse(&text_of(bytes)).map(Record::Thread)),
+    recognises: |head, _| recognises(head),
+    read: |input, _, sink| read_text(input, sink, |text| parse(text).map(Record::Thread)),
 };
 
 patterns! {

@@ -6,13 +6,13 @@ use seenit_kb::{
     thread::{Post, Thread},
 };
 
-use super::{Format, Record, id_from_content, markdown, read_one, text_of};
+use super::{Format, Record, id_from_content, markdown, read_text};
 use crate::dates;
 
 pub const FORMAT: Format = Format {
     name: "text",
-    recognises,
-    read: |input| read_one(input, |bytes| Ok(Record::Thread(parse(&text_of(bytes))))),
+    recognises: |head, _| recognises(head),
+    read: |input, _, sink| read_text(input, sink, |text| Ok(Record::Thread(parse(text)))),
 };
 
 patterns! {

@@ -1,5 +1,6 @@
 //! Puts threads into a base, a batch at a time.
 
+mod assembly;
 mod threading;
 
 use foldhash::HashMap;
@@ -11,6 +12,7 @@ use seenit_kb::{
     thread::Thread,
 };
 
+use self::assembly::Assembly;
 use crate::{
     distill::Distiller,
     formats::{Record, mail::Message},
@@ -28,6 +30,7 @@ pub struct Ingest<'a> {
     source: Source,
     threads: Vec<Thread>,
     mail: Vec<Message>,
+    pieces: Option<Assembly>,
     bytes: usize,
     /// What this run did to each thread. One that is met twice counts once.
     effects: HashMap<ThreadRow, Effect>,
@@ -43,6 +46,8 @@ pub struct Tally {
     pub erased: usize,
     /// Threads that a later one with the same id and other content replaced.
     pub superseded: usize,
+    /// Replies to a thread that is neither in this run nor in the base.
+    pub orphans: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +67,7 @@ struct Incoming {
 impl<'a> Ingest<'a> {
     pub fn new(base: &'a Base, distiller: &'a Distiller, source: Source) -> Self {
         let (threads, mail, effects, tally) = Default::default();
-        Self { base, distiller, source, threads, mail, bytes: 0, effects, tally }
+        Self { base, distiller, source, threads, mail, pieces: None, bytes: 0, effects, tally }
     }
 
     pub fn add(&mut self, record: Record) -> Result<()> {
@@ -75,9 +80,13 @@ impl<'a> Ingest<'a> {
                 self.bytes += message.post.body.len();
                 self.mail.push(message);
             }
+            Record::Piece(piece) => {
+                let pieces = self.pieces.take().map_or_else(Assembly::new, Ok)?;
+                self.pieces.insert(pieces).add(piece)?;
+            }
         }
         if self.bytes >= BATCH_BYTES || self.threads.len() + self.mail.len() >= BATCH_RECORDS {
-            self.flush()
+            self.store_batch()
         } else {
             Ok(())
         }
@@ -96,6 +105,21 @@ impl<'a> Ingest<'a> {
 
     /// Stores what was added so far.
     pub fn flush(&mut self) -> Result<()> {
+        if let Some(pieces) = self.pieces.take() {
+            // Pieces may add to a thread that came whole in this run.
+            self.store_batch()?;
+            pieces.for_each_thread(|id, parts| {
+                let posts: usize = parts.iter().map(|part| part.thread.posts.len()).sum();
+                let stored = self.base.store.thread(&self.source.name, id)?.map(|stored| stored.thread);
+                let thread = assembly::join(id, parts, stored);
+                self.tally.orphans += if thread.is_none() { posts } else { 0 };
+                thread.map_or(Ok(()), |thread| self.add(Record::Thread(thread)))
+            })?;
+        }
+        self.store_batch()
+    }
+
+    fn store_batch(&mut self) -> Result<()> {
         self.bytes = 0;
         let mut threads = self.take_latest_threads();
         threads.par_iter_mut().for_each(Thread::remove_secrets);

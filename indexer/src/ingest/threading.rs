@@ -126,6 +126,7 @@ impl Parts {
         let head = Thread {
             id: first.id.clone().unwrap_or_default(),
             title: title.clone(),
+            url: first.url.clone(),
             created: first.created,
             status,
             ..Thread::default()

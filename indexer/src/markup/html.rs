@@ -1,7 +1,11 @@
 //! HTML as a post's text.
 
+use std::borrow::Cow;
+
 use ego_tree::{NodeId, iter::Edge};
+use encoding_rs::{Encoding, UTF_8};
 use scraper::{ElementRef, Html, Node, node::Element};
+use seenit_kb::patterns;
 
 use super::Writer;
 
@@ -21,6 +25,10 @@ const LEFT_OUT: [&str; 9] = [
     "bbCodeBlock-expandLink",
 ];
 
+patterns! {
+    CHARSET = r#"(?i)(?:charset|encoding)=["']?([\w-]+)"#;
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("its HTML is nested more than {MOST_DEPTH} deep")]
 pub struct TooDeep;
@@ -37,6 +45,14 @@ enum Role {
     Cell,
     Link,
     Inline,
+}
+
+/// A page in the charset that it declares.
+pub fn decode(page: &[u8]) -> Cow<'_, str> {
+    let head = String::from_utf8_lossy(&page[..page.len().min(4096)]);
+    let declared = CHARSET.captures(&head).and_then(|label| Encoding::for_label(label[1].as_bytes()));
+    // A browser that saves a page as UTF-8 may keep the old declaration.
+    str::from_utf8(page).map_or_else(|_| declared.unwrap_or(UTF_8).decode(page).0, Cow::Borrowed)
 }
 
 pub fn parse(html: &str) -> Result<Html, TooDeep> {

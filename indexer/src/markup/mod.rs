@@ -1,7 +1,9 @@
 //! Turns services' markup into the text that posts are kept in: plain words, with code fenced line for line.
 
 pub mod adf;
+pub mod discord;
 pub mod html;
+pub mod slack;
 pub mod wiki;
 
 use seenit_kb::text::fenced;
@@ -72,4 +74,10 @@ impl Writer {
     fn finish(self) -> String {
         self.text.trim_end().to_owned()
     }
+}
+
+/// Chat lets a code block start and end within a line. Markdown, and so the log reader, does not.
+fn with_fences_on_own_lines(text: &str) -> String {
+    let parts = text.split("```").map(|part| part.trim_matches('\n').trim_end());
+    parts.collect::<Vec<_>>().join("\n```\n").trim().to_owned()
 }

@@ -7,6 +7,7 @@ use url::Url;
 
 use super::{
     Remote, Result, SecretSource, Stop,
+    forums::{discord, discourse, discussions, feed, github, hyperkitty, pipermail, slack},
     helpdesk::{Helpdesk, jira, rt, zammad, zendesk},
     http::Http,
 };
@@ -21,12 +22,20 @@ pub struct Connection {
 }
 
 #[derive(Clone, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Service {
     Rt(rt::Settings),
     Zammad(zammad::Settings),
     Zendesk(zendesk::Settings),
     Jira(jira::Settings),
+    Discourse(discourse::Settings),
+    Github(github::Settings),
+    GithubDiscussions(github::Settings),
+    Pipermail {},
+    Hyperkitty(hyperkitty::Settings),
+    Feed {},
+    Discord(discord::Settings),
+    Slack(slack::Settings),
 }
 
 impl Connection {
@@ -36,7 +45,18 @@ impl Connection {
 
     /// Calls nothing yet. Not for an async thread.
     pub fn open(&self, stop: &Stop) -> Result<Box<dyn Remote>> {
-        Ok(self.open_helpdesk(stop)?)
+        let http = || Http::new(self.url.clone(), self.timeout(), stop.clone());
+        Ok(match &self.service {
+            Service::Discourse(settings) => Box::new(settings.open(http()?)?),
+            Service::Github(settings) => Box::new(github::Issues(settings.open(http()?)?)),
+            Service::GithubDiscussions(settings) => Box::new(discussions::Discussions(settings.open(http()?)?)),
+            Service::Pipermail {} => Box::new(pipermail::Pipermail(http()?)),
+            Service::Hyperkitty(settings) => Box::new(settings.open(http()?)),
+            Service::Feed {} => Box::new(feed::Feed(http()?)),
+            Service::Discord(settings) => Box::new(settings.open(http()?)?),
+            Service::Slack(settings) => Box::new(settings.open(http()?)?),
+            Service::Rt(_) | Service::Zammad(_) | Service::Zendesk(_) | Service::Jira(_) => self.open_helpdesk(stop)?,
+        })
     }
 
     pub fn open_helpdesk(&self, stop: &Stop) -> Result<Box<dyn Helpdesk>> {
@@ -46,6 +66,7 @@ impl Connection {
             Service::Zammad(settings) => Box::new(settings.open(http)?),
             Service::Zendesk(settings) => Box::new(settings.open(http)?),
             Service::Jira(settings) => Box::new(settings.open(http)?),
+            _ => return Err("it is no helpdesk".to_owned().into()),
         })
     }
 }
@@ -61,6 +82,11 @@ impl Service {
             Self::Zammad(settings) => Some(&mut settings.token),
             Self::Zendesk(settings) => Some(&mut settings.token),
             Self::Jira(settings) => settings.token.as_mut(),
+            Self::Discourse(settings) => settings.token.as_mut(),
+            Self::Github(settings) | Self::GithubDiscussions(settings) => settings.token.as_mut(),
+            Self::Discord(settings) => Some(&mut settings.token),
+            Self::Slack(settings) => Some(&mut settings.token),
+            Self::Pipermail {} | Self::Hyperkitty(_) | Self::Feed {} => None,
         }
     }
 }

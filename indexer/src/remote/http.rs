@@ -77,6 +77,11 @@ impl Http {
         Self { credentials, ..self }
     }
 
+    /// For another host of the same service, without credentials as yet.
+    pub fn beside(&self, base: Url) -> Self {
+        Self { client: self.client.clone(), base, credentials: Credentials::None, stop: self.stop.clone() }
+    }
+
     pub fn base(&self) -> &Url {
         &self.base
     }
@@ -226,7 +231,7 @@ impl Reply {
         }
     }
 
-    fn named_wait(&self) -> Option<Duration> {
+    pub fn named_wait(&self) -> Option<Duration> {
         let until = |time: Timestamp| Duration::try_from(time.duration_since(Timestamp::now())).unwrap_or_default();
         let value =
             ["retry-after", "ratelimit-reset", "x-ratelimit-reset"].iter().find_map(|name| self.header(name))?;

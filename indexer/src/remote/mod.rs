@@ -3,8 +3,10 @@
 mod connection;
 mod credentials;
 mod error;
+mod forums;
 pub mod helpdesk;
 pub mod http;
+pub mod recognise;
 mod secret;
 mod stop;
 pub mod sync;
@@ -16,7 +18,9 @@ use jiff::Timestamp;
 pub use secret::{Secret, SecretSource};
 pub use stop::Stop;
 
-use crate::formats::Record;
+use seenit_kb::thread::{Post, Thread};
+
+use crate::{attachment, formats::Record};
 
 pub trait Remote: Send + Sync {
     /// Fails unless the service lets us in. Says what was found.
@@ -73,6 +77,24 @@ impl<T> Fetched<T> {
             result => found(result?),
         }
     }
+}
+
+impl Fetched {
+    fn thread(thread: Option<Thread>) -> Self {
+        thread
+            .filter(|thread| !thread.posts.is_empty())
+            .map_or(Self::Gone, |thread| Self::Found(vec![Record::Thread(thread)]))
+    }
+}
+
+/// Adds an attached log to its post. A file that is gone, too large or not text is passed over.
+fn attach(post: &mut Post, name: &str, download: impl FnOnce() -> Result<Vec<u8>>) -> Result<bool> {
+    let text = match attachment::may_be_a_log(name).then(download) {
+        Some(Ok(bytes)) => attachment::as_text(name, &bytes),
+        Some(Err(error)) if error.may_pass() => return Err(error),
+        Some(Err(_)) | None => None,
+    };
+    Ok(text.map(|text| post.body = format!("{}\n\n{text}", post.body).trim_start().to_owned()).is_some())
 }
 
 /// Collects the pages of a list. `page` is given a position, and gives items and the next position.

@@ -40,6 +40,7 @@ pub fn reasons(query: &Query<'_>, found: &Ranked) -> Vec<String> {
     if found.features.get(Signal::OtherFate) > 0.0 {
         reasons.push("that one died of another signal".to_owned());
     }
+    reasons.extend(found.is_by_duplicate.then(|| "found through a report that was marked as its duplicate".to_owned()));
     reasons.extend(other_setup(&query.reading.environment, &found.case.environment));
     reasons
 }

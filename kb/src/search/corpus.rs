@@ -146,6 +146,13 @@ impl<'a> Corpus<'a> {
         Ok(case.map(|case| if let Some(time) = self.before { case.as_of(time) } else { case }))
     }
 
+    pub fn original(&self, shelf: usize, duplicate: &Case) -> Result<Option<Case>> {
+        if duplicate.duplicate_of.is_none() || self.before.is_some() {
+            return Ok(None);
+        }
+        self.shelves[shelf].base.store.original(duplicate, self.scope)
+    }
+
     /// Also those on a starter article are kept in the site's base, which is the first.
     pub fn votes(&self, case: &Case) -> Result<Votes> {
         self.shelves.first().map_or(Ok(Votes::default()), |shelf| shelf.base.store.votes(&case.id))

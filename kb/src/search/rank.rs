@@ -13,7 +13,7 @@ use super::{
     schema::Aspect,
 };
 use crate::{
-    SignatureKind,
+    Signature, SignatureKind,
     case::Case,
     error::Result,
     model::{Features, Weights},
@@ -90,6 +90,8 @@ pub struct Ranked {
     pub shared_words: Vec<String>,
     pub confidence: f32,
     pub doubt: Option<Doubt>,
+    /// What matched is a duplicate of `case`.
+    pub is_by_duplicate: bool,
     score: f32,
     shelf: usize,
 }
@@ -120,6 +122,8 @@ pub fn rank(candidates: Vec<Candidate>, query: &Query<'_>, corpus: &Corpus<'_>) 
     let mut ranked =
         candidates.into_iter().map(|candidate| assess(candidate, query, corpus)).collect::<Result<Vec<_>>>()?;
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.case.id.cmp(&b.case.id)));
+    let mut listed = foldhash::HashSet::default();
+    ranked.retain(|one| listed.insert(one.case.id.clone()));
     for at in 0..ranked.len() {
         let (one, others) =
             (&ranked[at], ranked.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, other)| other));
@@ -198,7 +202,8 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
     ] {
         features.set(signal, value);
     }
-    let Votes { helped, did_not_help } = corpus.votes(&case)?;
+    let original = corpus.original(shelf, &case)?;
+    let Votes { helped, did_not_help } = corpus.votes(original.as_ref().unwrap_or(&case))?;
     let approval = (helped as f32 - did_not_help as f32) / (helped as f32 + did_not_help as f32 + 2.0);
     // A question in a person's words can match by those, whatever its log says.
     let is_all_log = query.prose_words == 0;
@@ -218,7 +223,19 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
         () => (shared_words.len() < 4).then_some(Doubt::FewWords),
     };
     let score = score(&features) + VOTE_WEIGHT * approval;
-    Ok(Ranked { score, case, features, comparison, shared_words, confidence: 0.0, doubt, shelf })
+    let is_by_duplicate = original.is_some();
+    // A duplicate lends its signatures to the original, whose fix is shown.
+    let mut case = match original {
+        Some(mut original) => {
+            let own = std::mem::replace(&mut original.signatures, case.signatures);
+            let is_new = |one: &Signature| original.signatures.iter().all(|lent| lent.fingerprint != one.fingerprint);
+            original.signatures.extend(own.into_iter().filter(is_new).collect::<Vec<_>>());
+            original
+        }
+        None => case,
+    };
+    case.duplicate_of = None;
+    Ok(Ranked { is_by_duplicate, score, case, features, comparison, shared_words, confidence: 0.0, doubt, shelf })
 }
 
 impl fmt::Display for Doubt {

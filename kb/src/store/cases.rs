@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::{Distilled, Source, Store, ThreadRow, values::Json};
 use crate::{
     audience::{Audience, Scope},
-    case::Case,
+    case::{Case, Original},
     error::{Error, Result},
     filter::Filter,
     id::CaseId,
@@ -55,14 +55,15 @@ impl View {
 impl Store {
     /// The case with this id or former id, as `scope` may see it.
     pub fn case(&self, id: &CaseId, scope: &Scope) -> Result<Option<Case>> {
-        Ok(by_id(&self.read(), id, scope)?.map(|case| case.shown_to(scope.audience)))
+        let db = self.read();
+        by_id(&db, id, scope)?.map(|case| shown(&db, case, scope)).transpose()
     }
 
     /// The same, with the posts that its positions refer to.
     pub fn discussion(&self, id: &CaseId, scope: &Scope) -> Result<Option<(Case, Thread)>> {
         let Some(case) = by_id(&self.read(), id, scope)? else { return Ok(None) };
         let thread = self.thread(&case.source, &case.thread)?.and_then(|stored| stored.thread.shown_to(scope.audience));
-        Ok(thread.map(|thread| (case.shown_to(scope.audience), thread)))
+        thread.map(|thread| Ok((shown(&self.read(), case, scope)?, thread))).transpose()
     }
 
     pub fn newest_cases(&self, scope: &Scope, filter: &Filter, skip: usize, limit: usize) -> Result<Vec<Case>> {
@@ -79,16 +80,21 @@ impl Store {
             condition,
             (sources, other_view, filter.outcome, start, end, limit as i64, skip as i64),
         )?;
-        Ok(found
+        found
             .into_iter()
             .filter_map(|stored| stored.within(scope))
-            .map(|case| case.shown_to(scope.audience))
-            .collect())
+            .map(|case| shown(&self.read(), case, scope))
+            .collect()
     }
 
     /// The case behind a hit in the search index, if it still exists and `scope` may see it.
     pub(crate) fn case_at(&self, row: CaseRow, scope: &Scope) -> Result<Option<Case>> {
         Ok(select(&self.read(), "WHERE cases.row = ?", [row])?.pop().and_then(|stored| stored.within(scope)))
+    }
+
+    /// The case that is shown in place of a duplicate, if `scope` may see it.
+    pub(crate) fn original(&self, duplicate: &Case, scope: &Scope) -> Result<Option<Case>> {
+        original(&self.read(), duplicate, scope)
     }
 
     /// Visits every case as staff see it, ordered by source and thread.
@@ -114,6 +120,35 @@ impl StoredCase {
     fn within(self, scope: &Scope) -> Option<Case> {
         (scope.admits(&self.source.name, self.source.audience) && self.view.is_for(scope.audience)).then_some(self.case)
     }
+}
+
+/// Names its original by id, and only if `scope` may see that.
+fn shown(db: &Connection, case: Case, scope: &Scope) -> Result<Case> {
+    let duplicate_of = original(db, &case, scope)?.map(|original| Original::Case(original.id));
+    Ok(Case { duplicate_of, ..case }.shown_to(scope.audience))
+}
+
+/// The end of a chain of duplicates. A circle has none.
+fn original(db: &Connection, duplicate: &Case, scope: &Scope) -> Result<Option<Case>> {
+    const LONGEST_CHAIN: usize = 8;
+    let mut last: Option<Case> = None;
+    for _ in 0..LONGEST_CHAIN {
+        let case = last.as_ref().unwrap_or(duplicate);
+        let next = match &case.duplicate_of {
+            Some(Original::Case(id)) => by_id(db, id, scope)?,
+            Some(Original::Thread(id)) => {
+                let cases = select(db, "WHERE name = ? AND threads.id = ? ORDER BY cases.row", (&case.source, id))?;
+                // A source's mark takes no fix away.
+                cases.into_iter().find_map(|stored| stored.within(scope)).filter(|first| first.outcome <= case.outcome)
+            }
+            None => None,
+        };
+        match next {
+            None => return Ok(last),
+            next => last = next,
+        }
+    }
+    Ok(None)
 }
 
 fn by_id(db: &Connection, id: &CaseId, scope: &Scope) -> Result<Option<Case>> {

@@ -8,7 +8,7 @@ use axum::{
 };
 use maud::{Markup, html};
 use seenit_kb::{
-    case::{Case, Quote},
+    case::{Case, Original, Quote},
     id::CaseId,
     store::Votes,
     thread::Thread,
@@ -34,6 +34,7 @@ pub async fn page(State(web): State<Arc<Web>>, caller: Caller, Path(id): Path<St
                     @if let Some(url) = parts::web_link(case.url.as_deref()) { span { a href=(url) rel="noreferrer" { "the original" } } }
                 }
                 (parts::warnings(&case))
+                @if let Some(Original::Case(id)) = &case.duplicate_of { p.warning { "The same problem is dealt with in " a href={ "/cases/" (id) } { "case " (id) } "." } }
                 (summary(&case, &thread))
                 @if caller.writer().is_ok() { (vote_form(&case, votes)) }
                 @if thread.article.is_none() { h2 { "The thread" } }

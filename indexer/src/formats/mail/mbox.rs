@@ -3,7 +3,7 @@
 use seenit_kb::{input::Input, patterns};
 
 use super::{HEADER, Message};
-use crate::formats::{RECORD_BYTES, Record, Records, Unreadable, numbered_lines, too_large};
+use crate::formats::{RECORD_BYTES, Unreadable, numbered_lines, too_large};
 
 patterns! {
     // Archives do not always escape a body line that starts with "From ", so the date is required too.
@@ -15,10 +15,10 @@ pub fn recognises(head: &str) -> bool {
     lines.windows(2).any(|pair| separates(pair[0].as_bytes(), pair[1].as_bytes())) && head.starts_with("From ")
 }
 
-pub fn read(input: Input<'_>) -> Records<'_> {
+pub fn read(input: Input<'_>) -> impl Iterator<Item = Result<Message, Unreadable>> {
     let mut lines = numbered_lines(input).peekable();
     let mut start = 1;
-    Box::new(std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let mut raw = Vec::new();
         let mut first_line = start;
         while let Some((number, line)) = lines.next() {
@@ -43,8 +43,8 @@ pub fn read(input: Input<'_>) -> Records<'_> {
             1..=RECORD_BYTES => Message::parse(&raw).map_err(|cause| Unreadable::at(first_line, cause)),
             _ => Err(Unreadable::at(first_line, too_large())),
         };
-        Some(message.map(Record::Mail))
-    }))
+        Some(message)
+    })
 }
 
 fn separates(line: &[u8], next: &[u8]) -> bool {
@@ -64,7 +64,7 @@ fn only_a_dated_line_before_a_header_starts_a_message() {
                 From what I see\nNote: it hangs\n>From here on\n\n\
                 From b @t example@org  Fri Mar  1 10:00:00 2024\r\nFrom: b @t example@org (=?UTF-8?Q?H=C3=A9lper?=)\r\n\r\nok\r\n";
     let posts = crate::formats::read_all(mbox.as_bytes()).into_iter().map(|record| match record {
-        Ok(Record::Mail(Message { post, .. })) => format!("{}: {}", post.author.unwrap(), post.body),
+        Ok(crate::formats::Record::Mail(Message { post, .. })) => format!("{}: {}", post.author.unwrap(), post.body),
         _ => panic!("not a message"),
     });
     assert_eq!(posts.collect::<Vec<_>>(), ["Asker One: From what I see\nNote: it hangs\nFrom here on", "Hélper: ok"]);

@@ -1,23 +1,39 @@
-//! Mail: single messages, mbox files and pipermail archives.
+//! Mail: single messages, mbox files, and pipermail and hypermail archives.
 
-mod mbox;
+mod hypermail;
+pub(crate) mod mbox;
 mod message;
 mod subject;
 
 pub use message::Message;
 use seenit_kb::patterns;
-pub use subject::{Prefix, subject_stem};
+pub use subject::{Prefix, Subject, subject_stem};
 
-use super::{Format, Record, Unreadable, read_one};
+use super::{Format, Record, Unreadable, read_whole};
 
-pub const MBOX: Format = Format { name: "mbox", recognises: mbox::recognises, read: mbox::read };
+pub const MBOX: Format = Format {
+    name: "mbox",
+    recognises: |head, _| mbox::recognises(head),
+    read: |input, _, sink| {
+        mbox::read(input).try_for_each(|message| sink(message.map(Record::Mail).map_err(Into::into)))
+    },
+};
 
 pub const EML: Format = Format {
     name: "eml",
-    recognises: starts_with_headers,
-    read: |input| {
-        read_one(input, |bytes| Message::parse(bytes).map(Record::Mail).map_err(|cause| Unreadable::at(1, cause)))
+    recognises: |head, _| starts_with_headers(head),
+    read: |input, _, sink| {
+        sink(
+            read_whole(input)
+                .and_then(|raw| Ok(Record::Mail(Message::parse(&raw).map_err(|cause| Unreadable::at(1, cause))?))),
+        )
     },
+};
+
+pub const HYPERMAIL: Format = Format {
+    name: "hypermail",
+    recognises: |head, _| hypermail::recognises(head),
+    read: |input, _, sink| sink(read_whole(input).and_then(|page| hypermail::parse(&page)).map(Record::Mail)),
 };
 
 patterns! {

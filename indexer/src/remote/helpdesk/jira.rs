@@ -10,7 +10,7 @@ use url::Url;
 use super::{File, Helpdesk, Markup, Posted, Reach, Ticket};
 use crate::{
     attachment,
-    formats::jira::{Attachment, Comment, Comments, Issue, User},
+    formats::json::jira::{Attachment, Comment, Comments, Issue, User},
     remote::{
         Credentials, Fetched, Listed, Page, Remote, RemoteError, Result, SecretSource, all_pages, http::Http,
         minutes_since, number,

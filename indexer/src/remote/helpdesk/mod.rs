@@ -8,8 +8,8 @@ pub mod zendesk;
 use seenit_kb::thread::{Post, Thread};
 use url::Url;
 
-use super::{Fetched, Remote, Result};
-use crate::{attachment, formats::Record};
+use super::{Fetched, Remote, Result, attach};
+use crate::attachment;
 
 /// Every note of ours starts with this. It is how one is found again, so it never changes.
 pub const NOTE_OPENING: &str = "Automatic note from seenit.";
@@ -88,14 +88,9 @@ impl Ticket {
         let (mut unread, mut room) = (Vec::new(), 0..MOST_FILES);
         for file in self.files.drain(..) {
             let is_wanted = attachment::may_be_a_log(&file.name) && file.bytes <= Some(attachment::BYTES);
-            let text = match (is_wanted && room.next().is_some()).then(|| helpdesk.download(&file)) {
-                Some(Ok(bytes)) => attachment::as_text(&file.name, &bytes),
-                Some(Err(error)) if error.may_pass() => return Err(error),
-                Some(Err(_)) | None => None,
-            };
-            match text.zip(self.thread.posts.get_mut(file.post)) {
-                Some((text, post)) => post.body = format!("{}\n\n{text}", post.body).trim_start().to_owned(),
-                None => unread.push(file.name),
+            let post = self.thread.posts.get_mut(file.post).filter(|_| is_wanted && room.next().is_some());
+            if post.map(|post| attach(post, &file.name, || helpdesk.download(&file))).transpose()? != Some(true) {
+                unread.push(file.name);
             }
         }
         Ok(unread)
@@ -113,11 +108,7 @@ fn fetch(helpdesk: &dyn Helpdesk, id: &str) -> Result<Fetched> {
         Fetched::Found(mut ticket) => {
             ticket.read_files(helpdesk)?;
             ticket.thread.posts.retain(|post| !is_our_note(post));
-            if ticket.thread.posts.is_empty() {
-                Fetched::Gone
-            } else {
-                Fetched::Found(vec![Record::Thread(ticket.thread)])
-            }
+            Fetched::thread(Some(ticket.thread))
         }
         Fetched::Merged(target) => Fetched::Merged(target),
         Fetched::Gone => Fetched::Gone,

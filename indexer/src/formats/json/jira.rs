@@ -4,8 +4,24 @@ use seenit_kb::thread::{Post, Status, Thread};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::loose::{List, OrDefault, Text, Time};
-use crate::markup::{adf, wiki};
+use super::Shape;
+use crate::{
+    formats::{
+        Record,
+        loose::{List, OrDefault, Text, Time},
+    },
+    markup::{adf, wiki},
+};
+
+pub const SHAPE: Shape = Shape {
+    fits: |item| item.value["key"].is_string() && item.value["fields"].is_object(),
+    read: |item, _| {
+        let thread = Issue::deserialize(item.value)?.thread(item.context.site.map(url::Url::as_str));
+        // A search that asked for other fields.
+        let has_text = !thread.title.is_empty() || thread.posts.iter().any(|post| !post.body.is_empty());
+        Ok(has_text.then_some(Record::Thread(thread)))
+    },
+};
 
 /// Resolutions that close an issue without a fix. Sites rename them, so these are only the defaults.
 const NOT_FIXED: [&str; 9] =
@@ -174,7 +190,7 @@ impl Fields {
     }
 }
 
-pub(super) fn is_not_fixed(resolution: &str) -> bool {
+pub fn is_not_fixed(resolution: &str) -> bool {
     NOT_FIXED.iter().any(|word| resolution.to_lowercase().contains(word))
 }
 

@@ -1,0 +1,104 @@
+//! What a format yields.
+
+use std::{fmt, io};
+
+use seenit_kb::thread::Thread;
+use serde::{Deserialize, Serialize};
+
+use super::mail;
+
+pub enum Record {
+    /// Whole: it replaces what is stored under its id.
+    Thread(Thread),
+    /// One post, whose thread is found by its references.
+    Mail(mail::Message),
+    /// Something of a thread that is spread over rows, pages or files. It adds to what is stored.
+    Piece(Piece),
+}
+
+pub enum Piece {
+    Part(Part),
+    /// The name of an author whom posts give by id.
+    Person {
+        id: String,
+        name: String,
+    },
+    /// A chat channel, whose threads' ids start with its name and `/`.
+    Channel {
+        name: String,
+        id: String,
+        is_private: bool,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Part {
+    /// Its `id` is that of the whole, or the `alias` of another part. Each of its posts has an id.
+    pub thread: Thread,
+    pub standing: Standing,
+    pub alias: Option<String>,
+    /// The id of the post that is marked as the solution.
+    pub accepted: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    /// Its first post opens the thread.
+    Opening,
+    /// Some page of the thread, which is worth storing even alone.
+    Page,
+    /// Nothing without the rest.
+    Replies,
+}
+
+/// Why a file or a record did not go in, or not as it was.
+#[derive(Debug)]
+pub enum Left {
+    /// It holds nothing for us, which is no error.
+    Skipped(&'static str),
+    /// It went in all the same.
+    Warning(&'static str),
+    Unreadable(Unreadable),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Unreadable {
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Part {
+    pub fn new(standing: Standing, thread: Thread) -> Self {
+        Self { thread, standing, alias: None, accepted: None }
+    }
+}
+
+impl From<Part> for Record {
+    fn from(part: Part) -> Self {
+        Self::Piece(Piece::Part(part))
+    }
+}
+
+impl Unreadable {
+    pub(super) fn at(line: usize, cause: impl fmt::Display) -> Self {
+        Self { line: Some(line), cause: cause.to_string() }
+    }
+}
+
+impl Left {
+    pub fn unreadable(cause: impl fmt::Display) -> Self {
+        Self::Unreadable(Unreadable { line: None, cause: cause.to_string() })
+    }
+}
+
+impl From<Unreadable> for Left {
+    fn from(unreadable: Unreadable) -> Self {
+        Self::Unreadable(unreadable)
+    }
+}
+
+impl From<io::Error> for Left {
+    fn from(cause: io::Error) -> Self {
+        Self::unreadable(cause)
+    }
+}
