@@ -4,6 +4,8 @@
 mod asking;
 mod bad_input;
 mod chat;
+mod formats;
+mod forums;
 mod helpdesk;
 mod indexing;
 mod mail;

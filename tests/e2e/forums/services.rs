@@ -1,0 +1,219 @@
+//! The board as each service would show it.
+
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use super::board::{Board, Post, Topic};
+use crate::{
+    mock::{Call, json, status},
+    sandbox::gzip,
+};
+
+pub struct Service {
+    pub kind: &'static str,
+    pub settings: &'static str,
+    pub play: fn(&Board, &Call) -> Response,
+    pub outcome: &'static str,
+    /// More than one where the service does not tell what has changed.
+    pub newest_fetched_again: usize,
+}
+
+const fn service(kind: &'static str, settings: &'static str, play: fn(&Board, &Call) -> Response) -> Service {
+    Service { kind, settings, play, outcome: "confirmed", newest_fetched_again: 1 }
+}
+
+const REPOSITORY: &str = "repository = 'lab/solver'\ntoken = { file = 'token' }";
+const CHANNEL: &str = "channel = '900'\ntoken = { file = 'token' }";
+
+pub const DISCOURSE: Service = Service { outcome: "accepted", ..service("discourse", "", discourse) };
+pub const GITHUB: Service = service("github", REPOSITORY, github);
+pub const DISCUSSIONS: Service = Service { outcome: "accepted", ..service("github-discussions", REPOSITORY, discussions) };
+pub const PIPERMAIL: Service = Service { newest_fetched_again: 2, ..service("pipermail", "", pipermail) };
+pub const HYPERKITTY: Service = Service { newest_fetched_again: 2, ..service("hyperkitty", "", hyperkitty) };
+pub const FEED: Service = Service { newest_fetched_again: 4, ..service("feed", "", feed) };
+pub const DISCORD: Service = service("discord", CHANNEL, discord);
+pub const SLACK: Service = Service { outcome: "accepted", ..service("slack", CHANNEL, slack) };
+
+fn each<T>(items: &[T], written: impl Fn(&T) -> Value) -> Value {
+    items.iter().map(written).collect()
+}
+
+fn discourse(board: &Board, call: &Call) -> Response {
+    let written = |post: &Post| {
+        json!({"id": post.id, "post_number": post.id % 10 + 1, "username": post.author, "created_at": post.time,
+               "cooked": format!("<p>{}</p>", post.text), "accepted_answer": post.is_solution})
+    };
+    match call.segments()[..] {
+        ["latest"] => "<html>A forum</html>".into_response(),
+        ["latest.json"] => {
+            let (topics, next) = board.page(call.number("page"));
+            let topics = each(&topics, |topic| json!({"id": topic.number, "bumped_at": topic.changed()}));
+            json(json!({"topic_list": {"topics": topics, "more_topics_url": next.map(|page| page.to_string())}}))
+        }
+        ["t", file] => board.show_number(file.trim_end_matches(".json")).map_or(status(404), |topic| {
+            let (first_chunk, all) = (&topic.posts[..topic.posts.len() - 1], each(&topic.posts, |post| json!(post.id)));
+            let stream = json!({"posts": each(first_chunk, written), "stream": all});
+            json(json!({"id": topic.number, "title": topic.title, "slug": "solver", "post_stream": stream}))
+        }),
+        ["t", number, "posts.json"] => {
+            let mut posts = board.show_number(number).unwrap().posts;
+            posts.retain(|post| call.number("post_ids[]") == Some(post.id));
+            json(json!({"post_stream": {"posts": each(&posts, written)}}))
+        }
+        _ => status(404),
+    }
+}
+
+fn github(board: &Board, call: &Call) -> Response {
+    let written = |post: &Post| {
+        let url = format!("https://code.example/lab/solver/issues/{}#issuecomment-{}", post.id / 10, post.id);
+        json!({"user": {"login": post.author}, "body": post.text, "created_at": post.time, "html_url": url})
+    };
+    match call.segments()[..] {
+        _ if call.header("authorization") != "Bearer open-sesame" => status(401),
+        ["repos", "lab", "solver"] => json(json!({"private": false})),
+        ["repos", "lab", "solver", "issues"] => {
+            let (topics, next) = board.page(call.number("page"));
+            let link = next.map(|page| format!("<{}{}?page={page}>; rel=\"next\"", call.origin(), call.path));
+            let issues = each(&topics, |topic| {
+                let own = json!({"number": topic.number, "title": topic.title, "updated_at": topic.changed()});
+                joined(written(&topic.posts[0]), own)
+            });
+            ([("link", link.unwrap_or_default())], json(issues)).into_response()
+        }
+        [.., number, "comments"] => json(each(&board.show_number(number).unwrap().posts[1..], written)),
+        _ => status(404),
+    }
+}
+
+fn joined(mut object: Value, mut more: Value) -> Value {
+    object.as_object_mut().unwrap().append(more.as_object_mut().unwrap());
+    object
+}
+
+fn discussions(board: &Board, call: &Call) -> Response {
+    let query = call.body["query"].as_str().unwrap();
+    let digits_after = |marker| query.split_once(marker).map(|(_, rest)| rest.get(..1).unwrap());
+    let written = |post: &Post| {
+        let url = format!("https://code.example/lab/solver/discussions/{}#discussioncomment-{}", post.id / 10, post.id);
+        json!({"author": {"login": post.author}, "body": post.text, "createdAt": post.time, "url": url,
+               "isAnswer": post.is_solution})
+    };
+    let found = if let Some(number) = digits_after("discussion(number: ") {
+        let Topic { number, title, posts } = board.show_number(number).unwrap();
+        let answer = joined(written(&posts[1]), json!({"replies": {"nodes": each(&posts[2..], written)}}));
+        let own = json!({"number": number, "title": title, "comments": {"nodes": [answer]}});
+        json!({"discussion": joined(written(&posts[0]), own)})
+    } else {
+        let (topics, next) = board.page(digits_after("after: \"").map(|page| page.parse().unwrap()));
+        let nodes = each(&topics, |topic| json!({"number": topic.number, "updatedAt": topic.changed()}));
+        let more = json!({"hasNextPage": next.is_some(), "endCursor": next.map(|page| page.to_string())});
+        json!({"discussions": {"nodes": nodes, "pageInfo": more}})
+    };
+    json(json!({"data": {"repository": found}}))
+}
+
+fn month(topic: &Topic, form: &str) -> String {
+    topic.posts[0].time.strftime(form).to_string()
+}
+
+fn mbox(topic: &Topic) -> String {
+    let message = |Post { id, author, time, text, .. }: &Post| {
+        let reply = if id % 10 == 0 { String::new() } else { format!("In-Reply-To: <{}@example.org>\n", id - 1) };
+        format!(
+            "From {author} at example.org  {}\nFrom: {author} at example.org ({author})\nDate: {}\nSubject: {}\n\
+             {reply}Message-ID: <{id}@example.org>\n\n{text}\n\n",
+            time.strftime("%a %b %e %T %Y"),
+            time.strftime("%a, %d %b %Y %T +0000"),
+            topic.title
+        )
+    };
+    topic.posts.iter().map(message).collect()
+}
+
+fn pipermail(board: &Board, call: &Call) -> Response {
+    let row = |period: String| format!("<a href=\"{period}/thread.html\">Thread</a> <a href=\"{period}.txt.gz\">1 KB</a>");
+    let file = |period: &str| mbox(&board.show(|topic| month(topic, "%Y-%B") == period).unwrap());
+    match call.path[1..].split_once('.') {
+        None => board.topics().iter().map(|topic| row(month(topic, "%Y-%B"))).collect::<String>().into_response(),
+        Some((period, "txt")) => file(period).into_response(),
+        Some((period, "txt.gz")) => gzip(file(period)).into_response(),
+        Some(_) => status(404),
+    }
+}
+
+fn hyperkitty(board: &Board, call: &Call) -> Response {
+    if call.path.starts_with("/export/") {
+        return gzip(mbox(&board.show(|topic| month(topic, "%F") == call.argument("start")).unwrap())).into_response();
+    }
+    let link = |topic| format!("<a href=\"/list/users@example.org/{}/\">", month(topic, "%Y/%-m"));
+    board.topics().iter().map(link).collect::<String>().into_response()
+}
+
+fn feed(board: &Board, call: &Call) -> Response {
+    let (topics, next) = board.page(call.number("page"));
+    let mut feed = "<feed xmlns='http://www.w3.org/2005/Atom'><title>Latest</title>".to_owned();
+    feed.extend(next.map(|page| format!("<link rel='next' href='{}/?page={page}'/>", call.origin())));
+    for Topic { number, title, posts } in topics.iter().flat_map(|listed| board.show_number(&listed.number.to_string())) {
+        feed.extend(posts.iter().rev().map(|Post { id, author, time, text, .. }| {
+            format!(
+                "<entry><id>{id}</id><title>{title}</title><link href='https://forum.example/t/{number}#p{id}'/>\
+                 <author><name>{author}</name></author><published>{time}</published><content>{text}</content></entry>"
+            )
+        }));
+    }
+    (feed + "</feed>").into_response()
+}
+
+fn discord(board: &Board, call: &Call) -> Response {
+    let thread = |topic: &Topic| {
+        json!({"id": (topic.number * 10).to_string(), "parent_id": "900", "name": topic.title, "applied_tags": ["7"],
+               "message_count": topic.posts.len(), "thread_metadata": {"archive_timestamp": topic.changed()}})
+    };
+    match call.segments()[..] {
+        _ if call.header("authorization") != "Bot open-sesame" => status(401),
+        ["channels", "900"] => json(
+            json!({"id": "900", "type": 15, "guild_id": "1", "available_tags": [{"id": "7", "name": "Solved"}]}),
+        ),
+        ["guilds", "1", "threads", "active"] => json(json!({"threads": each(&board.page(None).0, thread)})),
+        ["channels", "900", "threads", "archived", "public"] => {
+            let (topics, next) = board.page(Some(if call.argument("before").is_empty() { 1 } else { 2 }));
+            json(json!({"threads": each(&topics, thread), "has_more": next.is_some()}))
+        }
+        ["channels", id, "messages"] => {
+            let posts = board.show_number(&id[..1]).unwrap().posts.into_iter().rev();
+            let older = posts.filter(|post| call.number("before").is_none_or(|before| post.id < before));
+            json(each(&older.take(2).collect::<Vec<_>>(), |post| {
+                json!({"id": post.id.to_string(), "type": 0, "timestamp": post.time, "content": post.text,
+                       "author": {"username": post.author}})
+            }))
+        }
+        _ => status(404),
+    }
+}
+
+fn slack(board: &Board, call: &Call) -> Response {
+    let stamp = |post: &Post| format!("{}.{:06}", post.time.as_second(), post.id);
+    let written = |post: &Post| {
+        let text = if post.id.is_multiple_of(10) { format!("Solver {} stops\n{}", post.id / 10, post.text) } else { post.text.clone() };
+        let reactions = if post.is_solution { json!([{"name": "white_check_mark"}]) } else { json!([]) };
+        json!({"ts": stamp(post), "user": post.author.to_uppercase(), "text": text, "reactions": reactions})
+    };
+    json(match &call.path[1..] {
+        _ if call.header("authorization") != "Bearer open-sesame" => json!({"error": "invalid_auth"}),
+        "auth.test" => json!({"url": "https://lab.example/"}),
+        "users.info" => json!({"user": {"name": call.argument("user").to_lowercase()}}),
+        "conversations.history" => {
+            let (topics, next) = board.page(call.number("cursor"));
+            let parents = each(&topics, |Topic { posts, .. }| {
+                let replies = json!({"reply_count": posts.len() - 1, "latest_reply": stamp(posts.last().unwrap())});
+                joined(written(&posts[0]), replies)
+            });
+            json!({"messages": parents, "response_metadata": {"next_cursor": next.map(|page| page.to_string())}})
+        }
+        _ => {
+            let topic = board.show(|topic| stamp(&topic.posts[0]) == call.argument("ts")).unwrap();
+            json!({"messages": each(&topic.posts, written)})
+        }
+    })
+}
