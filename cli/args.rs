@@ -47,6 +47,8 @@ pub enum Command {
     Export,
     /// Show what the knowledge base holds
     Status(Output),
+    /// Validate a folder of articles, and try their sample logs
+    Check(Check),
     /// Add or change a source
     #[command(subcommand)]
     Source(Source),
@@ -105,6 +107,15 @@ pub struct Replay {
     /// How many would-be answers to show
     #[arg(long, value_name = "N", default_value = "8")]
     pub sample: usize,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Holds NAME.md, further samples as NAME.log or NAME.*.log, and logs of good runs as *.healthy.log or in healthy/
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
     #[command(flatten)]
     pub output: Output,
 }

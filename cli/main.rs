@@ -50,6 +50,7 @@ fn run(arguments: Arguments) -> anyhow::Result<Status> {
         Command::Search(arguments) => commands::ask::search(&site()?, &arguments),
         Command::Signatures(arguments) => commands::signatures::run(&site()?, &arguments),
         Command::Show(arguments) => commands::cases::show(&site()?, &arguments),
+        Command::Check(arguments) => commands::check::run(&site()?, &arguments),
         Command::Export => commands::cases::export(&site()?),
         Command::Status(output) => commands::sources::status(&site()?, output),
         Command::Source(Source::Add(arguments)) => commands::add_source::run(config_path, &arguments),

@@ -3,6 +3,7 @@
 pub mod add_source;
 pub mod ask;
 pub mod cases;
+pub mod check;
 pub mod index;
 pub mod replay;
 pub mod serve;

@@ -2,6 +2,7 @@
 #![doc(hidden)]
 
 pub mod attachment;
+pub mod check;
 pub mod distill;
 pub mod files;
 pub mod formats;

@@ -10,7 +10,7 @@ use seenit_kb::{
 
 use crate::{
     distill::Distiller,
-    formats::{Context, Format},
+    formats::{Context, Record, markdown},
     ingest::Ingest,
 };
 
@@ -18,13 +18,19 @@ static ARTICLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starter");
 
 /// The pack as a base in memory, so that it is always the binary's own and never part of a site's data.
 pub fn load(distiller: &Distiller) -> Result<Base> {
-    let base = Base::in_memory()?;
-    let mut ingest = Ingest::new(&base, distiller, base.store.ensure_source(&SourceName::starter(), Audience::Public)?);
     let inputs = ARTICLES.files().filter_map(|file| Input::open(file.contents()).ok());
-    let context = &Context::default();
-    for record in
-        inputs.filter_map(|input| Some(Format::of(&input, context)?.read_all(input, context))).flatten().flatten()
-    {
+    let records = inputs.flat_map(|input| markdown::FORMAT.read_all(input, &Context::default())).flatten();
+    base_of(&SourceName::starter(), records, distiller)
+}
+
+pub(crate) fn base_of(
+    source: &SourceName,
+    records: impl Iterator<Item = Record>,
+    distiller: &Distiller,
+) -> Result<Base> {
+    let base = Base::in_memory()?;
+    let mut ingest = Ingest::new(&base, distiller, base.store.ensure_source(source, Audience::Public)?);
+    for record in records {
         ingest.add(record)?;
     }
     ingest.finish()?;
@@ -32,30 +38,16 @@ pub fn load(distiller: &Distiller) -> Result<Base> {
 }
 
 #[test]
-fn every_article_is_found_first_by_its_own_log() {
-    use seenit_kb::{answer::Verdict, audience::Scope, error::Error, search};
-    let distiller = Distiller::default();
-    let base = load(&distiller).unwrap();
-    let mut cases = Vec::new();
-    base.store
-        .for_each_case(|case| {
-            cases.push(case);
-            Ok::<_, Error>(())
-        })
-        .unwrap();
-    assert_eq!(cases.len(), ARTICLES.files().count());
-    for case in cases {
-        let log = case.problem.text.split("```").nth(1).unwrap();
-        let answer =
-            search::ask(&[&base], &distiller.reader.read_text(log), &search::AskOptions::new(Scope::PUBLIC, 1))
-                .unwrap();
-        assert_eq!(answer.matches.first().map(|found| &found.case.thread), Some(&case.thread));
-        assert_eq!(
-            answer.verdict == Verdict::Match,
-            case.signatures.iter().any(|signature| !signature.weak),
-            "{}",
-            case.thread
-        );
-        assert!(case.fix.is_some() && case.cause.is_some(), "{}", case.thread);
-    }
+fn every_article_says_who_can_apply_it_and_whether_it_was_reproduced() {
+    use seenit_kb::{case::Outcome, error::Error};
+    let mut cases = 0;
+    let check = |case: seenit_kb::case::Case| {
+        let outcome = if case.reproduced.unwrap() { Outcome::Accepted } else { Outcome::Suggested };
+        assert_eq!(case.outcome, outcome, "{}", case.thread);
+        assert!(case.who.is_some() && case.cause.is_some(), "{}", case.thread);
+        cases += 1;
+        Ok::<_, Error>(())
+    };
+    load(&Distiller::default()).unwrap().store.for_each_case(check).unwrap();
+    assert_eq!(cases, ARTICLES.files().count());
 }

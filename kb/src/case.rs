@@ -35,6 +35,15 @@ pub struct Case {
     /// What to know before following the fix.
     #[serde(default)]
     pub cautions: Vec<Caution>,
+    /// Who can apply the fix, if an article says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub who: Option<Who>,
+    /// Whether the failure was provoked and the fix seen to work, if an article says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reproduced: Option<bool>,
+    /// How many sample logs an article has. Their signatures take turns, so that each log's first counts as first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub samples: Option<usize>,
     /// Advice that did not help.
     pub tried: Vec<Quote>,
     /// What helpers asked for.
@@ -77,6 +86,14 @@ pub enum Caution {
     Destructive,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Who {
+    User,
+    #[serde(alias = "admin")]
+    Administrator,
+}
+
 /// A person's words, and where they stand in the thread.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Quote {
@@ -98,7 +115,21 @@ pub struct Quote {
 impl Case {
     /// "confirmed: the asker says that it worked · 2024-03-01 · forum".
     pub fn standing(&self) -> String {
-        format!("{}: {}{} · {}", self.outcome, self.outcome.meaning(), dated(" · ", self.created), self.source)
+        format!("{}: {}{} · {}", self.outcome, self.grounds(), dated(" · ", self.created), self.source)
+    }
+
+    /// What its outcome rests on, and who can apply the fix.
+    pub fn grounds(&self) -> String {
+        let grounds = match self.reproduced.filter(|_| self.fix.is_some()) {
+            Some(true) => "reproduced, and the fix was seen to work",
+            Some(false) => "not reproduced, so the fix is untested",
+            None => self.outcome.meaning(),
+        };
+        match self.who {
+            Some(Who::User) => format!("{grounds} · a user can apply it"),
+            Some(Who::Administrator) => format!("{grounds} · it takes an administrator"),
+            None => grounds.to_owned(),
+        }
     }
 
     /// The case as it stood at `time`, without a fix or a confirmation that came later.

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::{
     audience::Audience,
-    case::Outcome,
+    case::{Outcome, Who},
     id::short_id,
     redact::{mask_personal_in, remove_secrets_in},
 };
@@ -70,6 +70,10 @@ pub struct Post {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Article {
     pub outcome: Outcome,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub who: Option<Who>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reproduced: Option<bool>,
 }
 
 impl Thread {

@@ -55,18 +55,26 @@ fn a_dump_is_put_together_and_a_duplicate_shows_the_originals_fix() {
     let answer = sandbox.ask(ERROR);
     let (case, fix) = (&answer["matches"][0]["case"], &answer["matches"][0]["case"]["fix"]);
     assert_eq!([&answer["verdict"], &case["title"], &case["outcome"]], ["match", "Solver dies", "accepted"]);
-    assert_eq!([&fix["author"], &fix["url"], &fix["licence"]], ["helper", "https://qa.example.org/a/3", "CC BY-SA 4.0"]);
+    assert_eq!(
+        [&fix["author"], &fix["url"], &fix["licence"]],
+        ["helper", "https://qa.example.org/a/3", "CC BY-SA 4.0"]
+    );
     assert_holds(fix["text"].as_str().unwrap(), &["if true; then\n  ulimit -s unlimited\nfi"]);
 }
 
 #[test]
 fn a_slack_export_joins_days_drops_bots_and_keeps_private_channels_from_the_public() {
-    let message = |ts, user, text| json!({"type": "message", "ts": ts, "thread_ts": "1700000000.1", "user": user, "text": text});
-    let bot = json!({"type": "message", "ts": "1700000001.1", "thread_ts": "1700000000.1", "bot_id": "B1", "text": "Noted"});
+    let message =
+        |ts, user, text| json!({"type": "message", "ts": ts, "thread_ts": "1700000000.1", "user": user, "text": text});
+    let bot =
+        json!({"type": "message", "ts": "1700000001.1", "thread_ts": "1700000000.1", "bot_id": "B1", "text": "Noted"});
     let channel = |name| bytes(json!([{"id": name, "name": name, "members": [], "created": 1}]));
     let export = zip(&[
         ("help/2023-11-14.json", bytes(json!([message("1700000000.1", "U1", ERROR), bot]))),
-        ("help/2023-11-15.json", bytes(json!([message("1700090000.1", "U2", "Run `make &amp;&amp; make check` again.")]))),
+        (
+            "help/2023-11-15.json",
+            bytes(json!([message("1700090000.1", "U2", "Run `make &amp;&amp; make check` again.")])),
+        ),
         ("admins/2023-11-14.json", bytes(json!([message("1700000000.1", "U2", "The tape robot jams")]))),
         ("channels.json", channel("help")),
         ("groups.json", channel("admins")),
@@ -138,7 +146,8 @@ fn another_forums_page_is_read_through_selectors() {
 
 #[test]
 fn a_maildir_is_read_with_its_folders_but_not_its_trash() {
-    let mail = |id| format!("From: asker@example.org\nSubject: Matter {id}\nMessage-ID: <{id}@example.org>\n\nIt fails.\n");
+    let mail =
+        |id| format!("From: asker@example.org\nSubject: Matter {id}\nMessage-ID: <{id}@example.org>\n\nIt fails.\n");
     let sandbox = Sandbox::new();
     sandbox.write("m/cur/1:2,S", mail(1)).write("m/.Old/cur/2:2,S", mail(2)).write("m/.Trash/cur/3:2,S", mail(3));
     sandbox.write("m/new/4", mail(4)).run("index m").ok().prints("3 new");

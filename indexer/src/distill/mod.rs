@@ -18,7 +18,7 @@ pub mod training;
 
 use std::ops::Range;
 
-pub use article::Section;
+pub use article::{Section, samples, shows_failure};
 pub use pieces::{Stretch, stretches};
 pub use roles::{PostReading, Role, explain};
 use seenit_kb::{
@@ -106,8 +106,10 @@ impl Distiller {
             licence: thread.posts[post].licence.clone(),
             text: if text.len() > QUOTE_BYTES { format!("{}…", head(&text, QUOTE_BYTES)) } else { text },
         };
-        let mut reading = self.reader.read_text(&account.symptoms);
-        reading.signatures.truncate(MOST_SIGNATURES);
+        let sampled = thread.article.as_ref().and_then(|_| article::read_samples(&account, &self.reader));
+        let samples = sampled.as_ref().map(|(_, samples)| *samples);
+        let mut reading = sampled.map_or_else(|| self.reader.read_text(&account.symptoms), |(reading, _)| reading);
+        reading.signatures.truncate(MOST_SIGNATURES * samples.unwrap_or(1));
         let problem = quote(account.problem);
         let stand_in = || reading.signatures.first().map_or(head(&problem.text, 400), |first| &first.example);
         // A thread's title is about its first problem.
@@ -127,6 +129,9 @@ impl Distiller {
             problem,
             cautions: account.fix.as_ref().map(|fix| cautions::of(&fix.text)).unwrap_or_default(),
             fixed_in: account.fixed_in,
+            who: thread.article.as_ref().and_then(|article| article.who),
+            reproduced: thread.article.as_ref().and_then(|article| article.reproduced),
+            samples,
             fix: account.fix.map(quote),
             evidence: account.evidence.map(quote),
             cause: account.cause.map(quote),

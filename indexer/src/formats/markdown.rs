@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use seenit_kb::{
-    case::Outcome,
+    case::{Outcome, Who},
     patterns,
     thread::{Article, Post, Thread},
 };
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_norway::Value;
 
 use super::{Format, Record, Unreadable, id_from_content, read_text};
@@ -38,6 +38,8 @@ struct FrontMatter {
     created: Value,
     tags: Value,
     outcome: Option<String>,
+    who: Option<String>,
+    reproduced: Value,
 }
 
 struct Heading {
@@ -70,8 +72,7 @@ fn parse(text: &str) -> Result<Thread, Unreadable> {
         dates::parse(&text).ok_or_else(|| Unreadable::at(1, format!("`{text}` is not a date like 2024-03-01")))
     };
     let created = words(&front.created).pop().map(date).transpose()?;
-    let outcome = front.outcome.map(|word| Outcome::deserialize(Value::String(word.to_lowercase())));
-    let outcome = outcome.transpose().map_err(|cause| Unreadable::at(1, format!("outcome: {cause}")))?;
+    let article = article(&front)?;
     let author = Some(words(&front.author).join(", ")).filter(|names| !names.is_empty());
     let post = |(section, body): (Section, String)| Post {
         id: Some(section.id().to_owned()),
@@ -86,11 +87,27 @@ fn parse(text: &str) -> Result<Thread, Unreadable> {
         created,
         tags: words(&front.tags).iter().flat_map(|tags| tags.split(',')).map(|tag| tag.trim().to_owned()).collect(),
         posts: sections.into_iter().map(post).collect(),
-        article: Some(Article { outcome: outcome.unwrap_or(Outcome::Accepted) }),
+        article: Some(article),
         ..Thread::default()
     };
     thread.id = words(&front.id).pop().or(thread.url.clone()).unwrap_or_else(|| id_from_content(&thread));
     Ok(thread)
+}
+
+fn article(front: &FrontMatter) -> Result<Article, Unreadable> {
+    fn named<T: DeserializeOwned>(key: &str, word: Option<&str>) -> Result<Option<T>, Unreadable> {
+        let value = word.map(|word| T::deserialize(Value::String(word.to_lowercase()))).transpose();
+        value.map_err(|cause| Unreadable::at(1, format!("{key}: {cause}")))
+    }
+    let reproduced = match (&front.reproduced, front.reproduced.as_str().map(str::to_lowercase).as_deref()) {
+        (Value::Null, _) => None,
+        (Value::Bool(true), _) | (_, Some("yes" | "true")) => Some(true),
+        (Value::Bool(false), _) | (_, Some("no" | "false")) => Some(false),
+        _ => return Err(Unreadable::at(1, "reproduced: write true or false")),
+    };
+    let usual = if reproduced == Some(false) { Outcome::Suggested } else { Outcome::Accepted };
+    let outcome = named("outcome", front.outcome.as_deref())?.unwrap_or(usual);
+    Ok(Article { outcome, who: named::<Who>("who", front.who.as_deref())?, reproduced })
 }
 
 /// The front matter, where it ends, and the headings.

@@ -91,6 +91,16 @@ impl Left {
     }
 }
 
+impl fmt::Display for Left {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Skipped(words) | Self::Warning(words) => f.write_str(words),
+            Self::Unreadable(Unreadable { line: Some(line), cause }) => write!(f, "line {line}: {cause}"),
+            Self::Unreadable(Unreadable { cause, .. }) => f.write_str(cause),
+        }
+    }
+}
+
 impl From<Unreadable> for Left {
     fn from(unreadable: Unreadable) -> Self {
         Self::Unreadable(unreadable)

@@ -45,7 +45,7 @@ pub struct Comparison {
 impl Comparison {
     pub fn new(query: &Query<'_>, case: &Case, corpus: &Corpus<'_>) -> Result<Self> {
         let mut comparison = Self::default();
-        comparison.compare_errors(query, &case.signatures, corpus)?;
+        comparison.compare_errors(query, case, corpus)?;
         for ours in query.reading.stacks.iter().take(3) {
             for theirs in case.stacks.iter().take(3) {
                 comparison.compare_stacks(ours, theirs, corpus)?;
@@ -83,14 +83,18 @@ impl Comparison {
             terms.iter().filter(|term| query.hashes.contains(term)).count() as f32 / (terms.len() + 10) as f32;
     }
 
-    fn compare_errors(&mut self, query: &Query<'_>, theirs: &[Signature], corpus: &Corpus<'_>) -> Result<()> {
+    fn compare_errors(&mut self, query: &Query<'_>, case: &Case, corpus: &Corpus<'_>) -> Result<()> {
+        let (theirs, logs) = (&case.signatures, case.samples.unwrap_or(1).max(1));
         let words = |signature: &Signature| terms(&signature.text).into_iter().collect::<HashSet<_>>();
-        let their_words: Vec<_> =
-            theirs.iter().take(if query.error_words.is_empty() { 0 } else { LEADING_SIGNATURES }).map(words).collect();
+        let their_words: Vec<_> = theirs
+            .iter()
+            .take(if query.error_words.is_empty() { 0 } else { LEADING_SIGNATURES * logs })
+            .map(words)
+            .collect();
         let mut best = 0.4;
         for (our_rank, (ours, our_words)) in query.signatures().iter().zip(&query.error_words).enumerate() {
             for (their_rank, (theirs, their_words)) in theirs.iter().zip(&their_words).enumerate() {
-                let standing = 1.0 / (1.0 + 0.3 * our_rank as f32 + 0.1 * their_rank as f32);
+                let standing = 1.0 / (1.0 + 0.3 * our_rank as f32 + 0.1 * (their_rank / logs) as f32);
                 let same = ours.fingerprint == theirs.fingerprint;
                 let shared = weight_of(our_words.intersection(their_words), corpus)?;
                 let likeness = match (same, shared > 0.0) {

@@ -10,6 +10,7 @@ mod rank;
 mod schema;
 mod tokenizer;
 
+pub use compare::main_error;
 pub(crate) use index::{SearchIndex, Snapshot};
 pub use tokenizer::{term_hashes, terms};
 

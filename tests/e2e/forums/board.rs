@@ -59,10 +59,18 @@ impl Topic {
             ("helper", format!("Set export SOLVER_STACK={number}G in the job script.")),
             ("asker", "That fixed it, thanks.".to_owned()),
         ];
-        let post = |(at, (author, text))| {
-            Post { id: number * 10 + at, author, time: start + (at as i64).seconds(), text, is_solution: at == 1 }
+        let post = |(at, (author, text))| Post {
+            id: number * 10 + at,
+            author,
+            time: start + (at as i64).seconds(),
+            text,
+            is_solution: at == 1,
         };
-        Self { number, title: format!("Solver {number} stops"), posts: turns.into_iter().enumerate().map(post).collect() }
+        Self {
+            number,
+            title: format!("Solver {number} stops"),
+            posts: turns.into_iter().enumerate().map(post).collect(),
+        }
     }
 
     pub fn changed(&self) -> Timestamp {
@@ -109,8 +117,13 @@ impl Board {
     }
 
     pub fn reply_to_newest(&self, text: &str) {
-        let post =
-            Post { id: TOPICS * 10 + 3, author: "asker", time: Timestamp::now(), text: text.into(), is_solution: false };
+        let post = Post {
+            id: TOPICS * 10 + 3,
+            author: "asker",
+            time: Timestamp::now(),
+            text: text.into(),
+            is_solution: false,
+        };
         self.state().topics[TOPICS - 1].posts.push(post);
     }
 

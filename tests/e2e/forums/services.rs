@@ -27,7 +27,8 @@ const CHANNEL: &str = "channel = '900'\ntoken = { file = 'token' }";
 
 pub const DISCOURSE: Service = Service { outcome: "accepted", ..service("discourse", "", discourse) };
 pub const GITHUB: Service = service("github", REPOSITORY, github);
-pub const DISCUSSIONS: Service = Service { outcome: "accepted", ..service("github-discussions", REPOSITORY, discussions) };
+pub const DISCUSSIONS: Service =
+    Service { outcome: "accepted", ..service("github-discussions", REPOSITORY, discussions) };
 pub const PIPERMAIL: Service = Service { newest_fetched_again: 2, ..service("pipermail", "", pipermail) };
 pub const HYPERKITTY: Service = Service { newest_fetched_again: 2, ..service("hyperkitty", "", hyperkitty) };
 pub const FEED: Service = Service { newest_fetched_again: 4, ..service("feed", "", feed) };
@@ -132,7 +133,8 @@ fn mbox(topic: &Topic) -> String {
 }
 
 fn pipermail(board: &Board, call: &Call) -> Response {
-    let row = |period: String| format!("<a href=\"{period}/thread.html\">Thread</a> <a href=\"{period}.txt.gz\">1 KB</a>");
+    let row =
+        |period: String| format!("<a href=\"{period}/thread.html\">Thread</a> <a href=\"{period}.txt.gz\">1 KB</a>");
     let file = |period: &str| mbox(&board.show(|topic| month(topic, "%Y-%B") == period).unwrap());
     match call.path[1..].split_once('.') {
         None => board.topics().iter().map(|topic| row(month(topic, "%Y-%B"))).collect::<String>().into_response(),
@@ -154,7 +156,8 @@ fn feed(board: &Board, call: &Call) -> Response {
     let (topics, next) = board.page(call.number("page"));
     let mut feed = "<feed xmlns='http://www.w3.org/2005/Atom'><title>Latest</title>".to_owned();
     feed.extend(next.map(|page| format!("<link rel='next' href='{}/?page={page}'/>", call.origin())));
-    for Topic { number, title, posts } in topics.iter().flat_map(|listed| board.show_number(&listed.number.to_string())) {
+    for Topic { number, title, posts } in topics.iter().flat_map(|listed| board.show_number(&listed.number.to_string()))
+    {
         feed.extend(posts.iter().rev().map(|Post { id, author, time, text, .. }| {
             format!(
                 "<entry><id>{id}</id><title>{title}</title><link href='https://forum.example/t/{number}#p{id}'/>\
@@ -172,9 +175,9 @@ fn discord(board: &Board, call: &Call) -> Response {
     };
     match call.segments()[..] {
         _ if call.header("authorization") != "Bot open-sesame" => status(401),
-        ["channels", "900"] => json(
-            json!({"id": "900", "type": 15, "guild_id": "1", "available_tags": [{"id": "7", "name": "Solved"}]}),
-        ),
+        ["channels", "900"] => {
+            json(json!({"id": "900", "type": 15, "guild_id": "1", "available_tags": [{"id": "7", "name": "Solved"}]}))
+        }
         ["guilds", "1", "threads", "active"] => json(json!({"threads": each(&board.page(None).0, thread)})),
         ["channels", "900", "threads", "archived", "public"] => {
             let (topics, next) = board.page(Some(if call.argument("before").is_empty() { 1 } else { 2 }));
@@ -195,7 +198,11 @@ fn discord(board: &Board, call: &Call) -> Response {
 fn slack(board: &Board, call: &Call) -> Response {
     let stamp = |post: &Post| format!("{}.{:06}", post.time.as_second(), post.id);
     let written = |post: &Post| {
-        let text = if post.id.is_multiple_of(10) { format!("Solver {} stops\n{}", post.id / 10, post.text) } else { post.text.clone() };
+        let text = if post.id.is_multiple_of(10) {
+            format!("Solver {} stops\n{}", post.id / 10, post.text)
+        } else {
+            post.text.clone()
+        };
         let reactions = if post.is_solution { json!([{"name": "white_check_mark"}]) } else { json!([]) };
         json!({"ts": stamp(post), "user": post.author.to_uppercase(), "text": text, "reactions": reactions})
     };

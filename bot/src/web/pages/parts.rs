@@ -67,7 +67,7 @@ pub fn teaser(case: &Case) -> Markup {
 pub fn standing(case: &Case) -> Markup {
     html! {
         span.badge.solved[case.outcome.is_solved()] { (case.outcome) }
-        span { (case.outcome.meaning()) }
+        span { (case.grounds()) }
         @if let Some(time) = case.created { span { (time.strftime("%F")) } }
         span { (case.source) }
     }

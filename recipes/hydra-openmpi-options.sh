@@ -1,0 +1,4 @@
+# with: mpich
+prepare() { mpi_hello; }
+provoke() { launch --oversubscribe; }
+fix() { launch; }

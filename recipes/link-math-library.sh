@@ -1,0 +1,3 @@
+# with: system
+provoke() { run_c 'printf("%f\n", sqrt(argc));'; }
+fix() { run_c 'printf("%f\n", sqrt(argc));' -lm; }
