@@ -20,6 +20,7 @@ use serde::Deserialize;
 
 pub const DEFAULT_PATH: &str = "seenit.toml";
 pub const TEMPLATE: &str = include_str!("seenit.template.toml");
+const KEEP_QUESTIONS_DAYS: u16 = 180;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,6 +28,8 @@ pub struct Config {
     pub kb: Option<PathBuf>,
     /// Whether the built-in articles answer. They do by default.
     pub starter: Option<bool>,
+    /// How long the record of a question is kept.
+    pub keep_questions_days: Option<u16>,
     pub logs: Option<SiteRules>,
     pub discord: Option<DiscordSettings>,
     pub slack: Option<SlackSettings>,
@@ -89,6 +92,7 @@ impl Config {
             sources: self.sources.clone(),
             web: self.web.clone(),
             listen,
+            keep_questions_days: self.keep_questions_days.unwrap_or(KEEP_QUESTIONS_DAYS),
         }
     }
 }

@@ -46,6 +46,11 @@ impl Site {
         self.library(base, starter)
     }
 
+    /// For what makes no sense without a base.
+    pub fn open_existing(&self, starter: Starter) -> anyhow::Result<Library> {
+        self.library(Some(Base::open(&self.folder()?)?), starter)
+    }
+
     /// For writing.
     pub fn open_or_create(&self, starter: Starter) -> anyhow::Result<Library> {
         let folder = self.folder()?;
@@ -65,7 +70,9 @@ impl Site {
     fn library(&self, base: Option<Base>, starter: Starter) -> anyhow::Result<Library> {
         let mut library = Library::new(base, self.config.logs.as_ref())?;
         library.pages_url = self.config.web.url.clone();
-        library.refresh(|| warn("logs are now read differently, so the stored threads are being read again"))?;
+        library.refresh(|| warn("bringing the stored cases up to date"))?;
+        // Without the configuration, a command cannot know how long this site keeps them.
+        self.config.keep_questions_days.map(|days| library.expire_questions(days)).transpose()?;
         let wanted = starter == Starter::AsConfigured && self.config.starter != Some(false);
         Ok(if wanted { library.with_starter()? } else { library })
     }

@@ -2,10 +2,12 @@
 #![doc(hidden)]
 
 pub mod chat;
+pub mod curation;
 pub mod discord;
 pub mod doctor;
 pub mod library;
 pub mod replay;
+pub mod report;
 pub mod serve;
 pub mod settings;
 pub mod slack;

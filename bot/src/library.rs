@@ -1,5 +1,6 @@
 //! Everything that a question is answered from: the site's base, the starter pack and the site's way of reading logs.
 
+use jiff::{SignedDuration, Timestamp};
 use seenit_indexer::{distill::Distiller, ingest, starter};
 use seenit_kb::{
     LogReader, Reading,
@@ -11,10 +12,12 @@ use seenit_kb::{
     id::CaseId,
     log::{SiteRules, SiteRulesError},
     search::{self, AskOptions},
-    store::Setting,
+    store::{Erasure, Setting, Subject},
     thread::Thread,
 };
 use url::Url;
+
+use crate::curation;
 
 pub struct Library {
     /// `None` before anything was indexed.
@@ -52,15 +55,26 @@ impl Library {
         Ok(Self { starter: Some(starter::load(&self.distiller)?), ..self })
     }
 
-    /// Makes cases again that another version or other rules made. Calls `announce` first, if there are any.
+    /// Makes cases again that another version or other rules made, and finishes a correction or an erasure that was cut
+    /// off. Calls `announce` first, if there are such cases.
     pub fn refresh(&self, announce: impl FnOnce()) -> Result<()> {
-        match &self.base {
-            Some(base) if ingest::has_outdated_cases(base, &self.distiller)? && base.is_writable() => {
-                announce();
-                ingest::redistill(base, &self.distiller)
-            }
-            _ => Ok(()),
+        let Some(base) = &self.base else { return Ok(()) };
+        if ingest::has_outdated_cases(base, &self.distiller)? && base.is_writable() {
+            announce();
+            ingest::redistill(base, &self.distiller)?;
         }
+        if base.store.needs_scrub()? && base.is_writable() { base.scrub() } else { Ok(()) }
+    }
+
+    pub fn forget(&self, subject: &Subject) -> Result<Erasure> {
+        let base = self.own_base()?;
+        let erasure = base.write_turn().and_then(|_turn| base.store.erase(subject))?;
+        self.refresh(|| ()).map(|()| erasure)
+    }
+
+    pub fn expire_questions(&self, days: u16) -> Result<()> {
+        let expiry = Timestamp::now() - SignedDuration::from_hours(24 * i64::from(days));
+        self.base.iter().filter(|base| base.is_writable()).try_for_each(|base| base.store.expire_questions(expiry))
     }
 
     pub fn ask(&self, reading: &Reading, options: &AskOptions) -> Result<Answer> {
@@ -74,6 +88,11 @@ impl Library {
     fn ask_of(&self, bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<Answer> {
         let mut answer = search::ask(bases, reading, options)?;
         answer.matches.iter_mut().for_each(|found| self.link(&mut found.case));
+        if let Some(base) = self.base.as_ref().filter(|_| options.before.is_none()) {
+            let notices =
+                curation::notices_answering(reading, options.scope.audience, &base.store, &self.distiller.reader)?;
+            answer.add_notices(notices, options.listing);
+        }
         Ok(answer)
     }
 

@@ -49,7 +49,7 @@ pub struct Spoken {
 pub fn replay(library: &Library, selection: &Selection) -> Result<Replay> {
     let (mut openings, mut undated) = (Vec::new(), 0);
     if let Some(base) = &library.base {
-        base.store.for_each_case(|case| {
+        base.store.for_each_case(&Scope::EVERYTHING, |case| {
             if case.problem.post == 0 && selection.source.as_ref().is_none_or(|source| *source == case.source) {
                 undated += usize::from(case.created.is_none());
                 openings.extend(case.created.filter(|created| Some(*created) >= selection.since).map(|_| case.id));

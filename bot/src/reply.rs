@@ -73,7 +73,9 @@ impl Reply {
             buttons: (distinct.len() > more).then_some(Button::More { question, skip: more }).into_iter().collect(),
             ..Self::default()
         };
-        if answer.matches.is_empty() {
+        let notices = answer.notices.iter().filter(|_| skip == 0);
+        reply.notes.extend(notices.map(|notice| format!("{}: {}", notice.label(), printable(&notice.text))));
+        if answer.is_empty() {
             reply.read =
                 answer.telling_signatures().iter().map(|signature| line(&signature.text, LINE_CHARS)).collect();
             reply.notes.push(answer.what_to_add().to_owned());

@@ -27,6 +27,7 @@ pub struct Bots {
     pub sources: BTreeMap<SourceName, SourceSettings>,
     pub web: WebSettings,
     pub listen: SocketAddr,
+    pub keep_questions_days: u16,
 }
 
 /// What the bots of one process share.
@@ -87,8 +88,9 @@ async fn serve(library: Library, bots: Bots, announce: impl FnOnce(&str)) -> Res
     let has_only_bots = bots.sources.is_empty() && (bots.discord.is_some() || bots.slack.is_some());
     for (name, settings) in bots.sources {
         let source = sources::declare(shared.library.own_base().map_err(RemoteError::from)?, &name, &settings)?;
-        routes = routes.merge(start_source(&source, &settings, &shared));
+        routes = routes.merge(source.map(|source| start_source(&source, &settings, &shared)).unwrap_or_default());
     }
+    start_expiry(bots.keep_questions_days, &shared);
     if let Some(settings) = bots.discord {
         running.spawn(until_fatal("discord", discord::run(settings, shared.clone())));
     }
@@ -144,6 +146,20 @@ fn start_source(source: &Source, settings: &SourceSettings, shared: &Shared) -> 
         None => {}
     }
     Router::new()
+}
+
+fn start_expiry(days: u16, shared: &Shared) {
+    let (library, stop) = (Arc::clone(&shared.library), shared.stop_threads.clone());
+    shared.tasks.spawn_blocking(move || {
+        loop {
+            if let Err(error) = library.expire_questions(days) {
+                tracing::warn!("old questions were not deleted: {error}");
+            }
+            if stop.sleep(Duration::from_secs(3600)).is_err() {
+                return;
+            }
+        }
+    });
 }
 
 async fn until_fatal(name: &str, bot: impl Future<Output = Result<(), Fatal>>) {

@@ -9,29 +9,37 @@ use seenit_indexer::remote::{
 use seenit_kb::{
     audience::{Audience, SourceName},
     base::Base,
+    error::Error,
     store::Source,
 };
 
 use crate::{library::Library, settings::SourceSettings};
 
-/// The stored source for a configured one. The configuration can hide a source, but cannot publish what is stored.
-pub fn declare(base: &Base, name: &SourceName, settings: &SourceSettings) -> Result<Source> {
-    let source = base.store.ensure_source(name, settings.audience)?;
+/// The stored source for a configured one, unless it was erased. The configuration can hide a source, but cannot
+/// publish what is stored.
+pub fn declare(base: &Base, name: &SourceName, settings: &SourceSettings) -> Result<Option<Source>> {
+    let source = match base.store.ensure_source(name, settings.audience) {
+        Err(erased @ Error::ErasedSource(_)) => {
+            tracing::warn!("{erased}");
+            return Ok(None);
+        }
+        source => source?,
+    };
     match (source.audience, settings.audience) {
         (Audience::Public, Audience::Staff) => {
             let turn = base.write_turn()?;
             base.store.set_audience(name, Audience::Staff)?;
             turn.update_index()?;
             tracing::warn!("{name} was public, and is now for staff, as its configuration says");
-            Ok(base.store.ensure_source(name, Audience::Staff)?)
+            Ok(base.store.source(name)?)
         }
         (Audience::Staff, Audience::Public) => {
             tracing::warn!(
                 "{name} stays for staff. To publish all that it holds, run `seenit source audience {name} public`"
             );
-            Ok(source)
+            Ok(Some(source))
         }
-        _ => Ok(source),
+        _ => Ok(Some(source)),
     }
 }
 

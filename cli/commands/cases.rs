@@ -1,11 +1,14 @@
 //! `show` and `export`.
 
-use anyhow::Context;
-use seenit_kb::{audience::Scope, error::Error, id::CaseId, store::Votes};
+use std::{fs, path::Path};
+
+use anyhow::{Context, ensure};
+use seenit_indexer::formats::markdown;
+use seenit_kb::{audience::Scope, base::create_private, id::CaseId, store::Votes, text::counted};
 
 use super::Status;
 use crate::{
-    args::Show,
+    args::{Export, ExportFormat, Show},
     client::Client,
     render,
     site::{Site, Starter},
@@ -41,8 +44,30 @@ pub fn show(site: &Site, arguments: &Show) -> anyhow::Result<Status> {
     Ok(Status::Done)
 }
 
-pub fn export(site: &Site) -> anyhow::Result<Status> {
-    let base = site.open(Starter::Off)?.base.ok_or(Error::NoBase(site.folder()?))?;
-    base.store.for_each_case(|case| render::json(&case))?;
-    Ok(Status::Done)
+pub fn export(site: &Site, arguments: &Export) -> anyhow::Result<Status> {
+    let library = site.open_existing(Starter::Off)?;
+    let (store, scope) = (&library.own_base()?.store, if arguments.public { Scope::PUBLIC } else { Scope::EVERYTHING });
+    if arguments.format == ExportFormat::Jsonl {
+        ensure!(arguments.out.is_none(), "--out is for --format markdown. JSON Lines go to standard output");
+        store.for_each_case(&scope, |case| render::json(&case))?;
+        return Ok(Status::Done);
+    }
+    let folder = arguments.out.as_deref().unwrap_or(Path::new("seenit-articles"));
+    let failed = || format!("cannot write to {}", folder.display());
+    if arguments.public { fs::create_dir_all(folder) } else { create_private(folder) }.with_context(failed)?;
+    // Articles of an earlier export may since have been erased, or edited by hand.
+    ensure!(
+        fs::read_dir(folder).with_context(failed)?.next().is_none(),
+        "{} is not empty. Name a new folder with --out",
+        folder.display()
+    );
+    let mut written = 0;
+    store.for_each_case(&scope, |case| {
+        if case.retired.is_none() && case.duplicate_of.is_none() {
+            fs::write(folder.join(format!("{}.md", case.id)), markdown::article(&case)?).with_context(failed)?;
+            written += 1;
+        }
+        anyhow::Ok(())
+    })?;
+    render::say(&format!("Wrote {} to {}.", counted(written, "article"), folder.display()))
 }

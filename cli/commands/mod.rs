@@ -2,10 +2,15 @@
 
 pub mod add_source;
 pub mod ask;
+pub mod backup;
 pub mod cases;
 pub mod check;
+pub mod curate;
+pub mod forget;
 pub mod index;
+pub mod manual;
 pub mod replay;
+pub mod report;
 pub mod serve;
 pub mod setup;
 pub mod signatures;

@@ -8,7 +8,6 @@ use seenit_bot::{
 };
 use seenit_kb::{
     audience::Scope,
-    error::Error,
     store::{Action, Question},
 };
 
@@ -30,9 +29,8 @@ pub fn serve(site: &Site, arguments: &Serve) -> anyhow::Result<Status> {
 }
 
 pub fn log(site: &Site, arguments: &Log) -> anyhow::Result<Status> {
-    let library = site.open(Starter::AsConfigured)?;
-    let questions: Vec<Question<Origin>> =
-        library.base.as_ref().ok_or(Error::NoBase(site.folder()?))?.store.recent_questions(arguments.limit)?;
+    let library = site.open_existing(Starter::AsConfigured)?;
+    let questions: Vec<Question<Origin>> = library.own_base()?.store.recent_questions(arguments.limit)?;
     if arguments.output.json {
         questions.iter().try_for_each(render::json)?;
         return Ok(Status::Done);

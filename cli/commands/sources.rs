@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use seenit_kb::{
     audience::{Audience, SourceName},
-    error::Error,
     store::{FORMAT_VERSION, SourceSummary, SyncFailure, SyncHealth},
 };
 use serde::Serialize;
@@ -60,7 +59,8 @@ pub fn status(site: &Site, output: Output) -> anyhow::Result<Status> {
 }
 
 pub fn set_audience(site: &Site, name: &SourceName, audience: Audience) -> anyhow::Result<Status> {
-    let base = site.open(Starter::Off)?.base.ok_or(Error::NoBase(site.folder()?))?;
+    let library = site.open_existing(Starter::Off)?;
+    let base = library.own_base()?;
     let turn = base.write_turn()?;
     base.store.set_audience(name, audience)?;
     turn.update_index()?;
@@ -71,4 +71,10 @@ pub fn set_audience(site: &Site, name: &SourceName, audience: Audience) -> anyho
     }
     page.print()?;
     Ok(Status::Done)
+}
+
+pub fn allow(site: &Site, name: &SourceName) -> anyhow::Result<Status> {
+    let was_erased = site.open_existing(Starter::Off)?.own_base()?.store.allow_source(name)?;
+    anyhow::ensure!(was_erased, "no source named {name} was erased");
+    render::say(&format!("The source {name} can be indexed and synced again."))
 }

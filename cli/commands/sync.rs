@@ -43,7 +43,7 @@ pub fn run(site: &Site, arguments: &Sync) -> anyhow::Result<Status> {
     for (name, settings) in
         configured.iter().filter(|(name, _)| arguments.sources.is_empty() || arguments.sources.contains(name))
     {
-        let source = sources::declare(base, name, settings)?;
+        let Some(source) = sources::declare(base, name, settings)? else { continue };
         let style = ProgressStyle::with_template("{spinner} {msg}: {pos} fetched")?;
         let progress = ProgressBar::no_length().with_style(style).with_message(name.to_string());
         progress.enable_steady_tick(Duration::from_millis(120));

@@ -19,7 +19,12 @@ pub fn page(answer: &Answer, answering: &Answering) -> Page {
     reading::environment(&mut page, &answer.environment);
     page.gap();
     page.text(0, Style::Strong, answer.verdict.headline());
-    if answer.matches.is_empty() {
+    for notice in &answer.notices {
+        page.gap();
+        page.text(0, Style::Caution, &format!("{}:", notice.label()));
+        page.text(2, Style::Strong, &notice.text);
+    }
+    if answer.is_empty() {
         page.text(0, Style::Plain, &format!("{} --all lists the nearest cases.", answer.what_to_add()));
     }
     answer.reason.iter().filter(|_| answering.explain).for_each(|reason| page.field(0, "Reason", Style::Faint, reason));

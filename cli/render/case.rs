@@ -9,11 +9,10 @@ use seenit_kb::{
 
 use super::{Page, Style, reading};
 
-pub fn page(case: &Case, votes: Votes) -> Page {
-    let mut page = Page::new();
+pub fn heading(page: &mut Page, case: &Case, votes: Votes) {
     page.text(0, Style::Strong, &case.title);
     page.text(0, outcome_style(case), &case.standing());
-    notices(&mut page, 0, case);
+    notices(page, 0, case);
     page.field(0, "Case", Style::Plain, &format!("{} (thread {})", case.id, case.thread));
     if let Some(Original::Case(id)) = &case.duplicate_of {
         page.field(0, "Same as", Style::Plain, &format!("seenit show {id}"));
@@ -22,6 +21,11 @@ pub fn page(case: &Case, votes: Votes) -> Page {
     if votes != Votes::default() {
         page.field(0, "Votes", Style::Plain, &format!("{} fixed it, {} not this", votes.helped, votes.did_not_help));
     }
+}
+
+pub fn page(case: &Case, votes: Votes) -> Page {
+    let mut page = Page::new();
+    heading(&mut page, case, votes);
     reading::signatures(&mut page, "Errors", &case.signatures);
     reading::environment(&mut page, &case.environment);
     let is_within_fix = |cause: &&Quote| case.fix.as_ref().is_some_and(|fix| fix.text.contains(&cause.text));
@@ -53,7 +57,8 @@ pub fn notices(page: &mut Page, indent: usize, case: &Case) {
 pub fn explanation(page: &mut Page, case: &Case, thread: &Thread) {
     for reading in distill::explain(thread) {
         let at = reading.position;
-        let is_from_here = |quotes: &[Quote]| quotes.iter().any(|quote| quote.post == at);
+        let is_from_here =
+            |quotes: &[Quote]| quotes.iter().any(|quote| quote.post == at && quote.post_id != Quote::REWRITTEN);
         let uses = [
             (case.problem.post == at, "the problem"),
             (is_from_here(case.fix.as_slice()), "the fix"),

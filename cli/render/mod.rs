@@ -20,11 +20,31 @@ use seenit_kb::{
 };
 use serde::Serialize;
 
+use crate::commands::Status;
+
 /// Prints one line of JSON.
 pub fn json(value: &impl Serialize) -> anyhow::Result<()> {
     let mut line = serde_json::to_vec(value)?;
     line.push(b'\n');
     Ok(io::stdout().write_all(&line)?)
+}
+
+/// Prints the sentence that ends a command.
+pub fn say(sentence: &str) -> anyhow::Result<Status> {
+    let mut page = Page::new();
+    page.text(0, Style::Plain, sentence);
+    page.print()?;
+    Ok(Status::Done)
+}
+
+/// Asks before something that is hard to take back.
+pub fn confirm(question: &str) -> anyhow::Result<()> {
+    write!(io::stderr(), "{} [y/N] ", printable(question))?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    let is_yes = ["y", "yes"].contains(&answer.trim().to_lowercase().as_str());
+    anyhow::ensure!(is_yes, "nothing was changed. Answer y, or add --yes");
+    Ok(())
 }
 
 /// Writes to standard error. A message may quote a file's name or content, so it is cleaned like any other text.

@@ -48,6 +48,6 @@ fn every_article_says_who_can_apply_it_and_whether_it_was_reproduced() {
         cases += 1;
         Ok::<_, Error>(())
     };
-    load(&Distiller::default()).unwrap().store.for_each_case(check).unwrap();
+    load(&Distiller::default()).unwrap().store.for_each_case(&seenit_kb::audience::Scope::PUBLIC, check).unwrap();
     assert_eq!(cases, ARTICLES.files().count());
 }

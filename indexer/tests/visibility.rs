@@ -88,7 +88,13 @@ fn a_stale_index_shows_nothing_that_was_hidden_or_erased() {
     let turn = base.write_turn().unwrap();
     assert_eq!(answer(&base, Scope::PUBLIC, ERROR).matches.len(), 2);
     base.store.set_audience(&name("hidden"), Audience::Staff).unwrap();
-    assert!(base.store.erase_thread(&name("erased"), "1").unwrap());
+    assert_eq!(
+        base.store
+            .erase(&seenit_kb::store::Subject::Thread { id: "1".into(), source: name("erased") })
+            .unwrap()
+            .threads,
+        1
+    );
     assert_eq!(answer(&base, Scope::PUBLIC, ERROR).matches, []);
     drop(turn);
     assert_eq!(add(&base, "erased", Audience::Public, &[ERROR]), Tally { erased: 1, ..Tally::default() });

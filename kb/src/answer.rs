@@ -11,8 +11,9 @@ use crate::{
     case::{Case, Quote},
     id::CaseId,
     log::{Component, Signature, SignatureKind},
+    notice::Notice,
     redact::mask_personal_in,
-    search::term_hashes,
+    search::{Listing, MATCH_CONFIDENCE, term_hashes},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -22,6 +23,9 @@ pub struct Answer {
     pub environment: Vec<Component>,
     /// Best first.
     pub matches: Vec<Match>,
+    /// What staff have pinned to the error.
+    #[serde(default)]
+    pub notices: Vec<Notice>,
     /// With no fix on record, what helpers asked for in these cases.
     #[serde(default)]
     pub next_step: Option<Quote>,
@@ -108,6 +112,19 @@ impl Verdict {
 }
 
 impl Answer {
+    /// An error with a notice is a known one, whatever the cases say.
+    pub fn add_notices(&mut self, notices: Vec<Notice>, listing: Listing) {
+        if !notices.is_empty() {
+            self.matches.retain(|found| listing == Listing::All || found.confidence >= MATCH_CONFIDENCE);
+            self.next_step.take_if(|_| self.matches.is_empty());
+            (self.verdict, self.reason, self.notices) = (Verdict::Match, None, notices);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.matches.is_empty() && self.notices.is_empty()
+    }
+
     /// The matches for a person to read: of one problem's cases, only those with a fix of their own.
     pub fn distinct_matches(&self) -> Vec<&Match> {
         let is_new = |at: usize| !self.matches[..at].iter().any(|earlier| self.matches[at].repeats(earlier));

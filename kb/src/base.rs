@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-pub use crate::filesystem::network_file_system;
+pub use crate::filesystem::{create_private, network_file_system};
 use crate::{
     error::{Error, Result},
     filesystem,
@@ -89,6 +89,41 @@ impl Base {
             (None, None) => self.write_turn()?.update_index()?,
         }
         Ok(self.index.snapshot(&self.store)?.unwrap_or_default())
+    }
+
+    pub(crate) fn mend_index(&self) -> Result<()> {
+        let _turn = self.write_turn()?;
+        if self.index.is_damaged() { self.index.rebuild(&self.store) } else { Ok(()) }
+    }
+
+    /// Rewrites the index and the database after an erasure, so that no trace of it is left in their files.
+    pub fn scrub(&self) -> Result<()> {
+        let _turn = self.write_turn()?;
+        if self.store.needs_scrub()? {
+            self.index.rebuild(&self.store)?;
+            self.store.scrub()?;
+        }
+        Ok(())
+    }
+
+    /// Writes the base as it is at one moment to a new `file`. Others may go on reading and writing.
+    pub fn back_up(&self, file: &Path) -> Result<()> {
+        filesystem::create_whole(file, |draft| self.store.copy_to(draft))
+    }
+
+    /// Makes a base of a backup, in a folder that has none.
+    pub fn restore(backup: &Path, folder: &Path) -> Result<Self> {
+        if Self::exists(folder) {
+            return Err(Error::Occupied(folder.to_owned()));
+        }
+        let source = Store::open_backup(backup)?;
+        filesystem::create_private(folder).map_err(Error::file(folder))?;
+        filesystem::create_whole(&folder.join(DATABASE), |draft| source.copy_to(draft))?;
+        let base = Self::in_folder(folder)?;
+        let turn = base.write_turn()?;
+        base.index.rebuild(&base.store)?;
+        drop(turn);
+        Ok(base)
     }
 
     fn in_folder(folder: &Path) -> Result<Self> {

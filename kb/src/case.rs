@@ -44,6 +44,13 @@ pub struct Case {
     /// How many sample logs an article has. Their signatures take turns, so that each log's first counts as first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub samples: Option<usize>,
+    /// When staff chose or wrote the fix.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub corrected: Option<Timestamp>,
+    /// Why staff took it out of all answers, if they did. It may be empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retired: Option<String>,
     /// Advice that did not help.
     pub tried: Vec<Quote>,
     /// What helpers asked for.
@@ -121,6 +128,8 @@ impl Case {
     /// What its outcome rests on, and who can apply the fix.
     pub fn grounds(&self) -> String {
         let grounds = match self.reproduced.filter(|_| self.fix.is_some()) {
+            _ if self.retired.is_some() => "retired by staff",
+            _ if self.corrected.is_some() => "checked by staff",
             Some(true) => "reproduced, and the fix was seen to work",
             Some(false) => "not reproduced, so the fix is untested",
             None => self.outcome.meaning(),
@@ -151,6 +160,10 @@ impl Case {
 
     /// The cautions in words. Whatever shows the fix shows this.
     pub fn warning(&self) -> Option<String> {
+        if let Some(reason) = &self.retired {
+            let reason = if reason.is_empty() { String::new() } else { format!(": {}", one_line(reason)) };
+            return Some(format!("this advice no longer holds{reason}"));
+        }
         let words = self.cautions.iter().map(|caution| match caution {
             Caution::NeedsRoot => "needs root",
             Caution::Destructive => "deletes data or turns off a protection",
@@ -179,13 +192,16 @@ impl Case {
             .chain(&mut self.asked)
             .for_each(Quote::mask_personal_details);
         // A mail thread's id is a Message-ID, which often holds the sender's address.
-        [&mut self.title, &mut self.thread].into_iter().for_each(mask_personal_in);
+        [&mut self.title, &mut self.thread].into_iter().chain(&mut self.retired).for_each(mask_personal_in);
         self.signatures.iter_mut().for_each(Signature::mask_personal_details);
         self.environment.iter_mut().flat_map(|component| &mut component.value).for_each(mask_personal_in);
     }
 }
 
 impl Quote {
+    /// The `post_id` of a fix that staff wrote, which is in no post.
+    pub const REWRITTEN: &str = "rewritten";
+
     pub(crate) fn mask_personal_details(&mut self) {
         [&mut self.text, &mut self.post_id].into_iter().chain(&mut self.author).for_each(mask_personal_in);
     }

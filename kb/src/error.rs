@@ -2,6 +2,8 @@
 
 use std::{io, path::PathBuf};
 
+use rusqlite::ErrorCode;
+
 use crate::audience::SourceName;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -17,6 +19,23 @@ pub enum Error {
     NewerBase { found: usize, supported: usize },
     #[error("there is no source named {0}. `seenit status` lists the sources")]
     NoSource(SourceName),
+    #[error(
+        "the source {0} was erased with `seenit forget`, and stays out. `seenit source allow {0}` lets it in again"
+    )]
+    ErasedSource(SourceName),
+    #[error("{0} holds a knowledge base. Move that folder away first, or name another with --kb")]
+    Occupied(PathBuf),
+    #[error("{0} is not a whole backup of a knowledge base")]
+    NoBackup(PathBuf),
+    #[error(
+        "the knowledge base's database is damaged ({0}), and was left as it is. Move its folder away, and then run \
+         `seenit restore BACKUP` or index your history again"
+    )]
+    Damaged(rusqlite::Error),
+    #[error("the disk is full. What was stored before is safe: make room, and run the command again")]
+    DiskFull,
+    #[error("the erased text is still in the files, because a reader held them open. Run `seenit status` to finish")]
+    ScrubBlocked,
     #[error("cannot use {path}: {cause}")]
     File { path: PathBuf, cause: io::Error },
     #[error("the knowledge base's database failed: {0}")]
@@ -36,7 +55,11 @@ impl Error {
 // Written out because `#[from]` would also make each cause a `source`, and so print it twice.
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
-        Self::Database(cause)
+        match cause.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(cause),
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            _ => Self::Database(cause),
+        }
     }
 }
 
@@ -48,6 +71,10 @@ impl From<serde_json::Error> for Error {
 
 impl From<tantivy::TantivyError> for Error {
     fn from(cause: tantivy::TantivyError) -> Self {
-        Self::Index(cause)
+        // Its writer's threads pass on a cause as text.
+        let is_full = ["os error 28", "StorageFull", "os error 122"]
+            .iter()
+            .any(|sign| format!("{cause} {cause:?}").contains(sign));
+        if is_full { Self::DiskFull } else { Self::Index(cause) }
     }
 }

@@ -6,6 +6,10 @@ use std::{
     path::Path,
 };
 
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
 /// Creates `folder` so that only its owner can read it. An existing folder keeps its permissions.
 pub fn create_private(folder: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
@@ -20,6 +24,19 @@ pub fn create_private_file(file: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create_new(true).open(file).map(drop)
+}
+
+/// Has `write` fill a private draft, which becomes `file` only once it is complete. Never replaces a file.
+pub fn create_whole(file: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let failed = |cause| Error::File { path: file.to_owned(), cause };
+    if file.exists() {
+        return Err(failed(io::ErrorKind::AlreadyExists.into()));
+    }
+    let file = std::path::absolute(file).map_err(failed)?;
+    let draft = NamedTempFile::with_prefix_in("seenit.draft", file.parent().unwrap_or(&file)).map_err(failed)?;
+    write(draft.path())?;
+    draft.as_file().sync_all().map_err(failed)?;
+    draft.persist_noclobber(&file).map(drop).map_err(|refusal| failed(refusal.error))
 }
 
 /// Creates `folder` so that whoever may read the file `like` may read it too, and nobody else.

@@ -20,6 +20,8 @@ pub mod base;
 #[doc(hidden)]
 pub mod case;
 #[doc(hidden)]
+pub mod correction;
+#[doc(hidden)]
 pub mod error;
 #[doc(hidden)]
 pub mod filter;
@@ -31,6 +33,8 @@ pub mod input;
 pub mod log;
 #[doc(hidden)]
 pub mod model;
+#[doc(hidden)]
+pub mod notice;
 #[doc(hidden)]
 pub mod pattern;
 #[doc(hidden)]

@@ -50,7 +50,9 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_seenit"));
         command.current_dir(self.0.path()).env_clear().env("HOME", self.0.path()).env("SEENIT_KB", "kb");
-        command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // A `~` stands for a space within an argument.
+        command.args(arguments.split(' ').map(|argument| argument.replace('~', " ")));
+        piped(&mut command);
         command
     }
 
@@ -70,6 +72,10 @@ impl Sandbox {
         self.run("export").ok().out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
+    pub fn case_of(&self, thread: &str) -> String {
+        self.export().iter().find(|case| case["thread"] == thread).unwrap()["id"].as_str().unwrap().to_owned()
+    }
+
     /// Whether any file of the base holds `text`.
     pub fn base_holds(&self, text: &str) -> bool {
         let mut files =
@@ -82,7 +88,7 @@ impl Sandbox {
 
 impl Run {
     pub fn of(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
-        let mut child = command.spawn().unwrap();
+        let mut child = piped(command).spawn().unwrap();
         // It may exit without reading.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         let output = child.wait_with_output().unwrap();
@@ -117,6 +123,10 @@ impl Run {
     pub fn json(self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
     }
+}
+
+fn piped(command: &mut Command) -> &mut Command {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped())
 }
 
 /// One line of thread JSON Lines. The asker and a helper take turns.

@@ -30,6 +30,7 @@ fn as_html(reply: &Reply) -> String {
     };
     let note = html! {
         p { (NOTE_OPENING) " " b { (reply.headline) } }
+        @for note in &reply.notes { p { (note) } }
         @for card in &reply.cards {
             p {
                 b { @if let Some(url) = &card.url { a href=(url) { (card.title) } } @else { (card.title) } }
@@ -46,7 +47,6 @@ fn as_html(reply: &Reply) -> String {
             }
             p { @for (label, fact) in &card.facts { (label) ": " (inline(fact)) br; } i { (card.footer) } }
         }
-        @for note in &reply.notes { p { (note) } }
     };
     note.into_string()
 }
@@ -55,8 +55,8 @@ fn as_wiki(reply: &Reply) -> String {
     let opening = format!("{NOTE_OPENING} *{}*", reply.headline);
     let parts = [opening]
         .into_iter()
-        .chain(reply.cards.iter().map(wiki_card))
-        .chain(reply.notes.iter().map(|note| escaped(note)));
+        .chain(reply.notes.iter().map(|note| escaped(note)))
+        .chain(reply.cards.iter().map(wiki_card));
     parts.collect::<Vec<_>>().join("\n\n")
 }
 

@@ -151,7 +151,7 @@ impl<P: Platform> Responder<P> {
         {
             return Ok(Reply::saying("That was shared already."));
         }
-        let Some(answer) = self.ask_again(question).await?.filter(|answer| !answer.matches.is_empty()) else {
+        let Some(answer) = self.ask_again(question).await?.filter(|answer| !answer.is_empty()) else {
             return Ok(Reply::saying("There is no longer anything to share. Please ask again."));
         };
         self.post(question.id, &question.origin, &Reply::answering(question.id, &answer, 0), Attempt::First).await?;

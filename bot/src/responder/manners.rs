@@ -65,9 +65,13 @@ pub fn worth_volunteering(answer: &Answer, Confidence(needed): Confidence) -> Re
     }
     let mut solved = answer.clone();
     solved.matches.retain(|found| found.case.outcome.is_solved());
-    let confidence = solved.matches.first().ok_or(Silence::NotSolved)?.confidence;
+    let best = solved.matches.first().map(|found| found.confidence);
     solved.matches.retain(|found| found.confidence >= needed.max(seenit_kb::search::MATCH_CONFIDENCE));
-    if solved.matches.is_empty() { Err(Silence::NotSureEnough { confidence, needed }) } else { Ok(solved) }
+    match best {
+        _ if !solved.is_empty() => Ok(solved),
+        Some(confidence) => Err(Silence::NotSureEnough { confidence, needed }),
+        None => Err(Silence::NotSolved),
+    }
 }
 
 impl fmt::Display for Silence {

@@ -21,7 +21,7 @@ use jiff::{SignedDuration, Timestamp};
 use seenit_kb::{
     Reading,
     answer::Answer,
-    search::AskOptions,
+    search::{AskOptions, main_error},
     store::{Action, Decision, QuestionId, ShownCase, Store},
 };
 use tokio::sync::{Mutex, MutexGuard, Semaphore};
@@ -175,6 +175,7 @@ pub(crate) fn decision(action: Action, reason: impl ToString, answer: &Answer) -
     Decision {
         verdict: Some(answer.verdict),
         error: answer.signatures.first().map(|signature| signature.text.clone()),
+        signature: main_error(&answer.signatures).cloned(),
         cases: shown.map(|found| ShownCase { id: found.case.id.clone(), confidence: found.confidence }).collect(),
         ..Decision::new(action, reason)
     }

@@ -86,6 +86,8 @@ impl Notes<'_> {
 
     fn consider(&self, waiting: &Waiting) -> Result<()> {
         match self.helpdesk.ticket(&waiting.ticket)? {
+            // Even the record of its question would hold its error and its requester.
+            Fetched::Found(ticket) if self.store.is_thread_erased(self.source, &ticket.thread)? => {}
             Fetched::Found(ticket) => {
                 if let Some(question) = self.claim(&ticket)? {
                     let Some(decision) = self.decide(question, ticket, waiting)? else { return Ok(()) };

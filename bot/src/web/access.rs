@@ -128,6 +128,19 @@ impl Caller {
         self.may_write.then_some(name).ok_or(Refusal::Forbidden("the token is read-only"))
     }
 
+    /// For what counts over all sources.
+    pub fn check_overseer(&self) -> Result<(), Refusal> {
+        self.name.as_ref().ok_or(Refusal::NoToken)?;
+        self.sees_everything()
+            .then_some(())
+            .ok_or(Refusal::Forbidden("this takes a staff token that is not limited to some sources"))
+    }
+
+    /// Gives the token's name.
+    pub fn curator(&self) -> Result<&str, Refusal> {
+        self.check_overseer().and_then(|()| self.writer())
+    }
+
     /// Whether nothing is hidden from it.
     pub fn sees_everything(&self) -> bool {
         self.scope == Scope::EVERYTHING

@@ -10,6 +10,8 @@ use seenit_kb::{redact::remove_secrets, text::shorten};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::curation::CurationError;
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Refusal {
     #[error("{0}")]
@@ -84,7 +86,17 @@ impl IntoResponse for Refusal {
 
 impl From<seenit_kb::error::Error> for Refusal {
     fn from(cause: seenit_kb::error::Error) -> Self {
-        Self::failed(cause)
+        if matches!(cause, seenit_kb::error::Error::ErasedSource(_)) { Self::Erased } else { Self::failed(cause) }
+    }
+}
+
+impl From<CurationError> for Refusal {
+    fn from(cause: CurationError) -> Self {
+        match cause {
+            CurationError::Refused(reason) => Self::bad(reason),
+            CurationError::Base(error @ seenit_kb::error::Error::NoSource(_)) => Self::bad(error),
+            CurationError::Base(error) => error.into(),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod article;
 mod cautions;
 mod confirmation;
 mod conversation;
+mod corrections;
 mod own_words;
 mod passage;
 mod pieces;
@@ -25,6 +26,7 @@ use seenit_kb::{
     LogReader,
     audience::SourceName,
     case::{Case, Original, Outcome, Quote},
+    correction::Correction,
     id::CaseId,
     store::View,
     text::{head, one_line, shorten},
@@ -72,7 +74,22 @@ impl Distiller {
 
     /// A thread with internal posts is distilled twice, so that those supply nothing to its public cases.
     pub fn cases(&self, source: &SourceName, thread: &Thread) -> Vec<(View, Case)> {
-        let of = |view, thread: &Thread| self.cases_of_view(source, thread).into_iter().map(move |case| (view, case));
+        self.corrected_cases(source, thread, &[])
+    }
+
+    pub fn corrected_cases(
+        &self,
+        source: &SourceName,
+        thread: &Thread,
+        corrections: &[Correction],
+    ) -> Vec<(View, Case)> {
+        let of = |view, thread: &Thread| {
+            let mut cases = self.cases_of_view(source, thread);
+            for correction in corrections {
+                cases.iter_mut().for_each(|case| corrections::apply(correction, case, thread, view));
+            }
+            cases.into_iter().map(move |case| (view, case))
+        };
         if !thread.has_internal_posts() {
             return of(View::Whole, thread).collect();
         }
@@ -97,15 +114,7 @@ impl Distiller {
     }
 
     fn case(&self, source: &SourceName, thread: &Thread, account: Account) -> Case {
-        let quote = |Passage { post, text }| Quote {
-            post,
-            post_id: thread.post_id(post),
-            author: thread.posts[post].author.clone(),
-            created: thread.posts[post].created,
-            url: thread.posts[post].url.clone(),
-            licence: thread.posts[post].licence.clone(),
-            text: if text.len() > QUOTE_BYTES { format!("{}…", head(&text, QUOTE_BYTES)) } else { text },
-        };
+        let quote = |passage| quote(thread, passage);
         let sampled = thread.article.as_ref().and_then(|_| article::read_samples(&account, &self.reader));
         let samples = sampled.as_ref().map(|(_, samples)| *samples);
         let mut reading = sampled.map_or_else(|| self.reader.read_text(&account.symptoms), |(reading, _)| reading);
@@ -132,6 +141,8 @@ impl Distiller {
             who: thread.article.as_ref().and_then(|article| article.who),
             reproduced: thread.article.as_ref().and_then(|article| article.reproduced),
             samples,
+            corrected: None,
+            retired: None,
             fix: account.fix.map(quote),
             evidence: account.evidence.map(quote),
             cause: account.cause.map(quote),
@@ -143,5 +154,17 @@ impl Distiller {
             duplicate_of: thread.duplicate_of.clone().filter(|_| account.posts.start == 0).map(Original::Thread),
             posts: account.posts,
         }
+    }
+}
+
+fn quote(thread: &Thread, Passage { post, text }: Passage) -> Quote {
+    Quote {
+        post,
+        post_id: thread.post_id(post),
+        author: thread.posts[post].author.clone(),
+        created: thread.posts[post].created,
+        url: thread.posts[post].url.clone(),
+        licence: thread.posts[post].licence.clone(),
+        text: if text.len() > QUOTE_BYTES { format!("{}…", head(&text, QUOTE_BYTES)) } else { text },
     }
 }

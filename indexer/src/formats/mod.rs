@@ -7,7 +7,7 @@ pub(crate) mod json;
 pub mod jsonl;
 pub(crate) mod loose;
 pub mod mail;
-pub(crate) mod markdown;
+pub mod markdown;
 mod plain_text;
 mod reading;
 mod record;

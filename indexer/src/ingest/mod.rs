@@ -129,7 +129,14 @@ impl<'a> Ingest<'a> {
         self.tally.erased += erased;
         let whole = threads.into_iter().map(|thread| Incoming { thread, links: Vec::new(), replaces: Vec::new() });
         let (mut changed, mut effects) = (Vec::new(), Vec::new());
-        for incoming in whole.chain(mail) {
+        let erased_authors = store.erased_authors()?;
+        for mut incoming in whole.chain(mail) {
+            if erased_authors.opened(&self.source.name, &incoming.thread) {
+                store.keep_out(&self.source, &incoming.thread)?;
+                self.tally.erased += 1;
+                continue;
+            }
+            erased_authors.remove_from(&self.source.name, &mut incoming.thread);
             let effect = match store.presence(&self.source, &incoming.thread)? {
                 Presence::Erased => {
                     self.tally.erased += 1;
@@ -168,7 +175,7 @@ impl<'a> Ingest<'a> {
     }
 }
 
-/// Whether another version of seenit, or other site rules, made some of the base's cases.
+/// Whether another version of seenit or other site rules made some cases, or a correction is not yet applied.
 pub fn has_outdated_cases(base: &Base, distiller: &Distiller) -> Result<bool> {
     Ok(!base.store.threads_not_distilled_by(&distiller.version(), 1)?.is_empty())
 }
@@ -181,7 +188,9 @@ pub fn redistill(base: &Base, distiller: &Distiller) -> Result<()> {
         if outdated.is_empty() {
             return Ok(());
         }
+        let erased_authors = base.store.erased_authors()?;
         let again = outdated.into_par_iter().map(|mut stored| {
+            erased_authors.remove_from(&stored.source.name, &mut stored.thread);
             // A later version may know more kinds of secret.
             stored.thread.remove_secrets();
             (stored.source, Incoming { thread: stored.thread, links: Vec::new(), replaces: vec![stored.row] })
@@ -192,13 +201,29 @@ pub fn redistill(base: &Base, distiller: &Distiller) -> Result<()> {
 }
 
 fn distill_and_store(base: &Base, distiller: &Distiller, threads: Vec<(Source, Incoming)>) -> Result<Vec<ThreadRow>> {
-    let distill = |(source, Incoming { thread, links, replaces }): (Source, Incoming)| {
-        let cases = distiller.cases(&source.name, &thread);
+    let all_corrections = base.store.corrections()?;
+    let corrections_of = |(source, incoming): &(Source, Incoming)| {
+        let mut ids = vec![incoming.thread.id.clone()];
+        for &row in incoming.replaces.iter().filter(|_| !all_corrections.is_empty()) {
+            ids.extend(
+                base.store.thread_at(row)?.map(|absorbed| absorbed.thread.id).filter(|id| *id != incoming.thread.id),
+            );
+        }
+        Ok(ids
+            .into_iter()
+            .filter_map(|id| all_corrections.get(&(source.name.clone(), id)))
+            .flatten()
+            .cloned()
+            .collect())
+    };
+    let corrections = threads.iter().map(corrections_of).collect::<Result<Vec<Vec<_>>>>()?;
+    let distill = |((source, Incoming { thread, links, replaces }), corrections): ((Source, Incoming), Vec<_>)| {
+        let cases = distiller.corrected_cases(&source.name, &thread, &corrections);
         Distilled { source, thread, cases, links, replaces }
     };
     let version = distiller.version();
     let (mut rows, mut ready) = (Vec::new(), Vec::new());
-    let mut threads = threads.into_iter();
+    let mut threads = threads.into_iter().zip(corrections);
     loop {
         let chunk: Vec<_> = threads.by_ref().take(CHUNK).collect();
         let store = || if ready.is_empty() { Ok(Vec::new()) } else { base.store.put(&ready, &version) };

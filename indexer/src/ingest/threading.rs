@@ -24,7 +24,9 @@ const SUBJECT_PERIOD_SECONDS: i64 = 14 * 24 * 3600;
 pub(super) fn join(messages: Vec<Message>, store: &Store, source: &Source) -> Result<(Vec<Incoming>, usize)> {
     let (mut kept, mut erased) = (Vec::new(), 0);
     for message in messages {
-        match store.is_message_erased(source, message.post.id.as_deref().unwrap_or_default())? {
+        // A later reply to an erased thread would bring its subject back, and mostly its words too.
+        let mut ids = message.post.id.iter().chain(&message.references);
+        match ids.try_fold(false, |is_erased, id| store.is_message_erased(source, id).map(|own| own || is_erased))? {
             true => erased += 1,
             false => kept.push((links(&message, &source.name), message)),
         }

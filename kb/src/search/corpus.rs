@@ -150,7 +150,11 @@ impl<'a> Corpus<'a> {
         if duplicate.duplicate_of.is_none() || self.before.is_some() {
             return Ok(None);
         }
-        self.shelves[shelf].base.store.original(duplicate, self.scope)
+        Ok(self.shelves[shelf]
+            .base
+            .store
+            .original(duplicate, self.scope)?
+            .filter(|original| original.retired.is_none()))
     }
 
     /// Also those on a starter article are kept in the site's base, which is the first.

@@ -1,8 +1,10 @@
 //! Keeps the tantivy index in step with the store, and opens it for reading.
 
 use std::{
-    fs,
-    path::PathBuf,
+    ffi::OsStr,
+    fs::{self, DirEntry},
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -23,6 +25,8 @@ use crate::{
 const CHANGES_AT_ONCE: u32 = 256;
 const WRITER_BYTES_PER_THREAD: usize = 64 << 20;
 const MOST_WRITER_THREADS: usize = 8;
+/// An index up to this size is checked whenever it is opened. A larger one is checked if something has touched it.
+const ALWAYS_CHECKED_BYTES: u64 = 64 << 20;
 
 pub struct SearchIndex {
     home: Home,
@@ -115,6 +119,18 @@ impl SearchIndex {
         Ok(writer.wait_merging_threads()?)
     }
 
+    pub fn is_damaged(&self) -> bool {
+        matches!(&self.home, Home::Folder(folder) if !Index::open_in_dir(folder).is_ok_and(|index| is_intact(&index)))
+    }
+
+    /// Makes it anew, so that nothing of what was deleted is left in it. The caller holds the write turn.
+    pub fn rebuild(&self, store: &Store) -> Result<()> {
+        self.start_afresh()?;
+        self.catch_up(store)?;
+        *self.snapshot.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        Ok(())
+    }
+
     /// Opens segments directly, because tantivy's own reader takes a lock that a read-only folder cannot give.
     fn open(&self, store: &Store) -> Option<(Index, Snapshot)> {
         let index = match &self.home {
@@ -127,6 +143,13 @@ impl SearchIndex {
         let is_ours = stamp.version == schema::VERSION
             && store.setting(Setting::BaseId).ok()? == Some(stamp.base_id)
             && stamp.last_change <= store.last_change().ok()?;
+        if let Home::Folder(folder) = &self.home
+            && is_ours
+            && is_worth_checking(folder)
+            && !is_intact(&index)
+        {
+            return None;
+        }
         let open = |meta| {
             let reader = SegmentReader::open(&index.segment(meta)).ok()?;
             let column = |name| reader.fast_fields().i64(name).ok();
@@ -154,6 +177,25 @@ impl SearchIndex {
             }
         }
     }
+}
+
+/// A segment is never written after the commit that names it.
+fn is_worth_checking(folder: &Path) -> bool {
+    let files: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+    let bytes: u64 = files.iter().flat_map(DirEntry::metadata).map(|file| file.len()).sum();
+    let modified = |file: &Path| file.metadata().and_then(|file| file.modified()).ok();
+    let committed = modified(&folder.join("meta.json"));
+    let named = fs::read_to_string(folder.join("meta.json")).unwrap_or_default().replace('-', "");
+    let is_segment = |file: &PathBuf| {
+        file.file_prefix().and_then(OsStr::to_str).is_some_and(|id| id.len() == 32 && named.contains(id))
+    };
+    bytes <= ALWAYS_CHECKED_BYTES
+        || files.iter().map(DirEntry::path).filter(is_segment).any(|file| modified(&file) > committed)
+}
+
+fn is_intact(index: &Index) -> bool {
+    catch_unwind(AssertUnwindSafe(|| index.validate_checksum().is_ok_and(|damaged| damaged.is_empty())))
+        .unwrap_or(false)
 }
 
 impl Snapshot {

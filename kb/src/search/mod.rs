@@ -14,14 +14,17 @@ pub use compare::main_error;
 pub(crate) use index::{SearchIndex, Snapshot};
 pub use tokenizer::{term_hashes, terms};
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use jiff::Timestamp;
+use tantivy::TantivyError;
 
 use self::{corpus::Corpus, query::Query, rank::Ranked};
 use crate::{
     answer::{Answer, Match, Verdict},
     audience::{Audience, Scope, SourceName},
     base::Base,
-    error::Result,
+    error::{Error, Result},
     filter::Filter,
     log::Reading,
 };
@@ -68,6 +71,18 @@ impl AskOptions {
 
 /// Among equally good cases, those of an earlier base come first.
 pub fn ask(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<Answer> {
+    // tantivy trusts its files, and may panic on a damaged one.
+    let attempt = || {
+        let caught = catch_unwind(AssertUnwindSafe(|| answer(bases, reading, options)));
+        caught.unwrap_or_else(|_| Err(TantivyError::InternalError("it could not be read".to_owned()).into()))
+    };
+    match attempt() {
+        Err(Error::Index(_)) => bases.iter().try_for_each(|base| base.mend_index()).and_then(|()| attempt()),
+        result => result,
+    }
+}
+
+fn answer(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<Answer> {
     let corpus = Corpus::new(bases, options)?;
     let query = Query::new(reading, &corpus)?;
     let mut found = candidates::find(&corpus, &query, options.limit)?;
@@ -105,6 +120,7 @@ pub fn ask(bases: &[&Base], reading: &Reading, options: &AskOptions) -> Result<A
     let mut answer = Answer {
         verdict,
         reason,
+        notices: Vec::new(),
         signatures: reading.signatures.iter().take(SHOWN_SIGNATURES).cloned().collect(),
         environment: reading.environment.clone(),
         next_step: shown

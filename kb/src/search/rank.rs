@@ -140,6 +140,7 @@ pub fn rank(candidates: Vec<Candidate>, query: &Query<'_>, corpus: &Corpus<'_>) 
         one.confidence = confidence * if one.doubt.is_some() { 0.9 * MATCH_CONFIDENCE } else { 0.99 };
     }
     prefer_solved_and_new(&mut ranked);
+    prefer_corrected(&mut ranked);
     let mut ceiling = 1.0f32;
     for one in &mut ranked {
         ceiling = ceiling.min(one.confidence);
@@ -161,6 +162,17 @@ fn prefer_solved_and_new(mut ranked: &mut [Ranked]) {
             .sort_by_key(|one| (!one.case.outcome.is_solved(), one.shelf, one.case.outcome, Reverse(one.case.created)));
         equals.iter_mut().for_each(|one| one.confidence = confidence);
         ranked = rest;
+    }
+}
+
+/// Staff's latest word on an error goes before every other report of it, however alike that one's words are.
+fn prefer_corrected(ranked: &mut [Ranked]) {
+    let Some(best) = ranked.first() else { return };
+    let is_rival = |one: &Ranked| same_problem(&best.case, &one.case) && one.doubt == best.doubt;
+    let corrected = ranked.iter().zip(0..).filter(|(one, _)| one.case.corrected.is_some() && is_rival(one));
+    if let Some((_, at)) = corrected.max_by_key(|(one, _)| one.case.corrected) {
+        ranked[at].confidence = best.confidence;
+        ranked[..=at].rotate_right(1);
     }
 }
 

@@ -108,7 +108,7 @@ impl Fields {
     }
 
     pub fn document(&self, change: &Change, stored: &StoredCase) -> Option<TantivyDocument> {
-        let (visibility, case) = (Visibility::of(stored)?, &stored.case);
+        let (visibility, case) = (Visibility::of(stored).filter(|_| stored.case.retired.is_none())?, &stored.case);
         let mut document = TantivyDocument::new();
         document.add_i64(self.thread, change.row.0);
         document.add_u64(self.visibility, visibility as u64);
@@ -120,6 +120,7 @@ impl Fields {
         [Aspect::Title, Aspect::Problem, Aspect::Thread].into_iter().for_each(|aspect| add(aspect, &case.title));
         add(Aspect::Problem, &case.problem.text);
         discussion(&change.thread, stored.view, case).for_each(|text| add(Aspect::Thread, text));
+        case.fix.iter().filter(|_| case.corrected.is_some()).for_each(|fix| add(Aspect::Thread, &fix.text));
         for signature in &case.signatures {
             add(Aspect::Errors, &signature.text);
             add(Aspect::Fingerprints, &signature.fingerprint.to_string());

@@ -10,6 +10,7 @@ use crate::{
     error::{Error, Result},
     filter::Filter,
     id::CaseId,
+    search::main_error,
     thread::Thread,
 };
 
@@ -97,13 +98,21 @@ impl Store {
         original(&self.read(), duplicate, scope)
     }
 
-    /// Visits every case as staff see it, ordered by source and thread.
-    pub fn for_each_case<E: From<Error>>(&self, mut visit: impl FnMut(Case) -> Result<(), E>) -> Result<(), E> {
+    /// Visits every case that `scope` may see, ordered by source and thread.
+    pub fn for_each_case<E: From<Error>>(
+        &self,
+        scope: &Scope,
+        mut visit: impl FnMut(Case) -> Result<(), E>,
+    ) -> Result<(), E> {
         let db = self.read();
-        let query = format!("{SELECT_CASE} WHERE view != 'public' ORDER BY name, threads.id, cases.row");
-        let mut query = db.prepare(&query).map_err(Error::from)?;
-        let mut cases = query.query_map([], StoredCase::from_row).map_err(Error::from)?;
-        cases.try_for_each(|stored| visit(stored.map_err(Error::from)?.case))
+        let mut query =
+            db.prepare(&format!("{SELECT_CASE} ORDER BY name, threads.id, cases.row")).map_err(Error::from)?;
+        for stored in query.query_map([], StoredCase::from_row).map_err(Error::from)? {
+            if let Some(case) = stored.map_err(Error::from)?.within(scope) {
+                visit(shown(&db, case, scope)?)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -176,10 +185,19 @@ pub(super) fn replace(db: &Connection, thread: ThreadRow, absorbed: &[ThreadRow]
     db.prepare_cached("DELETE FROM cases WHERE thread = ?")?.execute([thread])?;
     for (view, case) in &new.cases {
         db.prepare_cached("DELETE FROM case_aliases WHERE old = ?")?.execute([&case.id])?;
-        let statement =
-            "INSERT INTO cases (id, source, thread, view, outcome, created, data) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let statement = "INSERT INTO cases (id, source, thread, view, outcome, created, error, data) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
         let (created, data) = (case.created.map(|time| time.as_second()), serde_json::to_string(case)?);
-        db.prepare_cached(statement)?.execute((&case.id, new.source.row, thread, view, case.outcome, created, data))?;
+        let error = main_error(&case.signatures).map(|error| error.fingerprint.to_string());
+        db.prepare_cached(statement)?.execute((
+            &case.id,
+            new.source.row,
+            thread,
+            view,
+            case.outcome,
+            created,
+            error,
+            data,
+        ))?;
     }
     Ok(())
 }
@@ -196,7 +214,7 @@ fn alias(db: &Connection, old: &CaseId, new: &CaseId) -> Result<()> {
     Ok(())
 }
 
-fn select(db: &Connection, condition: &str, values: impl Params) -> Result<Vec<StoredCase>> {
+pub(super) fn select(db: &Connection, condition: &str, values: impl Params) -> Result<Vec<StoredCase>> {
     let mut query = db.prepare_cached(&format!("{SELECT_CASE} {condition}"))?;
     Ok(query.query_map(values, StoredCase::from_row)?.collect::<Result<_, _>>()?)
 }

@@ -2,10 +2,14 @@
 
 mod cases;
 mod changes;
+mod corrections;
+mod erasure;
 mod inbox;
+mod notices;
 mod questions;
 mod schema;
 mod sources;
+mod statistics;
 mod syncs;
 mod threads;
 mod values;
@@ -19,11 +23,14 @@ use std::{
 
 pub use cases::{CaseRow, StoredCase, View};
 pub use changes::{Change, ChangeNumber};
+pub use corrections::Corrections;
+pub use erasure::{ErasedAuthors, Erasure, Subject};
 pub use inbox::Waiting;
 pub use questions::{Action, Decision, NewQuestion, Question, QuestionId, ShownCase};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, Transaction, TransactionBehavior};
 pub use schema::VERSION as FORMAT_VERSION;
 pub use sources::{Source, SourceRow, SourceSummary};
+pub use statistics::{Attention, ErrorHistory};
 pub use syncs::{SourceState, SyncFailure, SyncHealth, SyncedItem};
 pub use threads::{Distilled, Link, Presence, StoredThread, ThreadRow};
 pub use votes::{Vote, Votes};
@@ -44,6 +51,8 @@ pub struct Store {
 pub enum Setting {
     BaseId,
     SiteRules,
+    /// Present from an erasure until the files are rewritten.
+    NeedsScrub,
 }
 
 impl Store {
@@ -58,6 +67,26 @@ impl Store {
         let mut writer = Connection::open_in_memory()?;
         schema::migrate(&mut writer)?;
         Ok(Self { writer: Mutex::new(writer), reader: None })
+    }
+
+    /// Only to be copied from.
+    pub(crate) fn open_backup(path: &Path) -> Result<Self> {
+        std::fs::metadata(path).map_err(Error::file(path))?;
+        let open = || {
+            let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            let is_whole =
+                || connection.pragma_query_value(None, "quick_check", |row| Ok(row.get::<_, String>(0)? == "ok"));
+            Ok((schema::is_ours(&connection)? && is_whole()?).then_some(connection))
+        };
+        match open() {
+            Ok(Some(connection)) => Ok(Self { writer: Mutex::new(connection), reader: None }),
+            Err(newer @ Error::NewerBase { .. }) => Err(newer),
+            _ => Err(Error::NoBackup(path.to_owned())),
+        }
+    }
+
+    pub(crate) fn copy_to(&self, empty_file: &Path) -> Result<()> {
+        Ok(self.read().execute("VACUUM INTO ?", [empty_file.to_string_lossy()]).map(drop)?)
     }
 
     pub fn setting(&self, setting: Setting) -> Result<Option<String>> {
@@ -91,6 +120,7 @@ impl Setting {
         match self {
             Self::BaseId => "base_id",
             Self::SiteRules => "site_rules",
+            Self::NeedsScrub => "needs_scrub",
         }
     }
 }

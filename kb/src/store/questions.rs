@@ -1,11 +1,13 @@
 //! The record of questions, by which each gets one reply however often it is delivered.
 
+use std::ops::Range;
+
 use jiff::Timestamp;
 use rusqlite::{Params, Row};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Store, values::Json};
-use crate::{answer::Verdict, error::Result, id::CaseId};
+use crate::{Signature, answer::Verdict, error::Result, id::CaseId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct QuestionId(pub i64);
@@ -40,6 +42,9 @@ pub struct Decision {
     pub verdict: Option<Verdict>,
     /// The question's most telling signature.
     pub error: Option<String>,
+    /// The same in full, if it says what went wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Signature>,
     /// What was shown, or would have been.
     pub cases: Vec<ShownCase>,
 }
@@ -130,6 +135,27 @@ impl Store {
         self.questions("ORDER BY row DESC LIMIT ?", [limit])
     }
 
+    /// Oldest first.
+    pub fn questions_within<O: DeserializeOwned>(&self, times: &Range<Timestamp>) -> Result<Vec<Question<O>>> {
+        self.questions(
+            "WHERE asked >= ? AND asked < ? ORDER BY asked",
+            (times.start.as_second(), times.end.as_second()),
+        )
+    }
+
+    /// Deletes the questions that were asked before `expiry`, and overwrites the pages that held them.
+    pub fn expire_questions(&self, expiry: Timestamp) -> Result<()> {
+        if !self.read().prepare("SELECT 1 FROM questions WHERE asked < ?")?.exists([expiry.as_second()])? {
+            return Ok(());
+        }
+        self.write(|db| {
+            db.pragma_update(None, "secure_delete", true)?;
+            let deleted = db.execute("DELETE FROM questions WHERE asked < ?", [expiry.as_second()]);
+            db.pragma_update(None, "secure_delete", false)?;
+            Ok(deleted.map(drop)?)
+        })
+    }
+
     fn questions<O: DeserializeOwned>(&self, condition: &str, values: impl Params) -> Result<Vec<Question<O>>> {
         let db = self.read();
         let mut query = db.prepare_cached(&format!("SELECT {COLUMNS} FROM questions {condition}"))?;
@@ -153,6 +179,6 @@ impl<O: DeserializeOwned> Question<O> {
 impl Decision {
     /// A decision that was made without searching.
     pub fn new(action: Action, reason: impl ToString) -> Self {
-        Self { action, reason: reason.to_string(), verdict: None, error: None, cases: Vec::new() }
+        Self { action, reason: reason.to_string(), verdict: None, error: None, signature: None, cases: Vec::new() }
     }
 }

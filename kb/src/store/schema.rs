@@ -9,12 +9,23 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/1_threads_and_cases.sql"),
     include_str!("migrations/2_questions_and_votes.sql"),
     include_str!("migrations/3_syncs_and_inbox.sql"),
+    include_str!("migrations/4_curation_and_erasure.sql"),
 ];
 
 pub const VERSION: usize = MIGRATIONS.len();
 
 pub fn migrate(connection: &mut Connection) -> Result<()> {
-    apply(connection, MIGRATIONS)
+    apply(connection, MIGRATIONS)?;
+    // A restored backup is not in this mode yet.
+    if !connection.is_readonly(rusqlite::MAIN_DB)? {
+        connection.pragma_update(None, "journal_mode", "wal")?;
+    }
+    Ok(())
+}
+
+/// Whether it is a database of seenit's at all.
+pub fn is_ours(connection: &Connection) -> Result<bool> {
+    Ok(pending(connection, MIGRATIONS)?.len() < VERSION && connection.table_exists(None, "tombstones")?)
 }
 
 fn apply(connection: &mut Connection, migrations: &[&str]) -> Result<()> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::Row;
 use serde::Serialize;
 
-use super::{Store, SyncHealth};
+use super::{Store, SyncHealth, erasure::Tombstone};
 use crate::{
     audience::{Audience, SourceName},
     case::Outcome,
@@ -49,6 +49,9 @@ impl Store {
     /// The source `name`, which gets `audience` only if it is new.
     pub fn ensure_source(&self, name: &SourceName, audience: Audience) -> Result<Source> {
         self.write(|db| {
+            if Tombstone::Source.stands(db, name)? {
+                return Err(Error::ErasedSource(name.clone()));
+            }
             db.execute("INSERT OR IGNORE INTO sources (name, audience) VALUES (?, ?)", (name, audience))?;
             Ok(db.query_one("SELECT row, name, audience FROM sources WHERE name = ?", [name], Source::from_row)?)
         })

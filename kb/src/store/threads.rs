@@ -1,8 +1,8 @@
-//! Storing, merging and erasing threads.
+//! Storing, merging and deleting threads.
 
 use rusqlite::{Connection, OptionalExtension, Row};
 
-use super::{Source, Store, View, cases, values::Json};
+use super::{Source, Store, View, cases, erasure::Tombstone, values::Json};
 use crate::{
     audience::SourceName,
     case::Case,
@@ -43,7 +43,7 @@ pub struct Distilled {
     pub replaces: Vec<ThreadRow>,
 }
 
-const SELECT_THREAD: &str =
+pub(super) const SELECT_THREAD: &str =
     "SELECT sources.row, name, audience, threads.row, data FROM threads JOIN sources ON sources.row = source";
 
 impl Link {
@@ -61,14 +61,9 @@ impl Store {
         Ok(match stored.optional()? {
             Some((row, digest)) if digest == content_digest(&serde_json::to_string(thread)?) => Presence::Same(row),
             Some((row, _)) => Presence::Different(row),
-            None if has_tombstone(&db, &source.name, "thread", &thread.id)? => Presence::Erased,
+            None if Tombstone::Thread(&thread.id).stands(&db, &source.name)? => Presence::Erased,
             None => Presence::Absent,
         })
-    }
-
-    /// Whether the message with this source-wide id was part of an erased thread.
-    pub fn is_message_erased(&self, source: &Source, message: &str) -> Result<bool> {
-        has_tombstone(&self.read(), &source.name, "message", message)
     }
 
     pub fn thread(&self, source: &SourceName, id: &str) -> Result<Option<StoredThread>> {
@@ -116,25 +111,10 @@ impl Store {
             delete(db, stored.row).map(|()| true)
         })
     }
-
-    /// Deletes a thread and leaves a tombstone, so that it cannot be stored again. Says whether there was one.
-    pub fn erase_thread(&self, source: &SourceName, id: &str) -> Result<bool> {
-        let Some(stored) = self.thread(source, id)? else { return Ok(false) };
-        self.write(|db| {
-            let mut bury = db.prepare("INSERT OR IGNORE INTO tombstones VALUES (?)")?;
-            bury.execute([tombstone(source, "thread", id)])?;
-            // Mail comes message by message, and the rest of a thread would otherwise return under another id.
-            for message in stored.thread.posts.iter().filter_map(|post| post.id.as_deref()) {
-                bury.execute([tombstone(source, "message", message)])?;
-            }
-            db.execute("DELETE FROM case_aliases WHERE new IN (SELECT id FROM cases WHERE thread = ?)", [stored.row])?;
-            delete(db, stored.row).map(|()| true)
-        })
-    }
 }
 
 impl StoredThread {
-    fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
+    pub(super) fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
         Ok(Self { source: Source::from_row(row)?, row: row.get(3)?, thread: row.get::<_, Json<_>>(4)?.0 })
     }
 }
@@ -163,13 +143,15 @@ fn put(db: &Connection, distilled: &Distilled, distilled_by: &str) -> Result<Thr
     }
     for other in absorbed {
         db.execute("UPDATE OR IGNORE links SET thread = ? WHERE thread = ?", [row, other])?;
+        let moved = "UPDATE OR REPLACE corrections SET thread = ? WHERE (source, thread) = (SELECT source, id FROM threads WHERE row = ?)";
+        db.execute(moved, (&thread.id, other))?;
         delete(db, other)?;
     }
     record_change(db, row)?;
     Ok(row)
 }
 
-fn delete(db: &Connection, row: ThreadRow) -> Result<()> {
+pub(super) fn delete(db: &Connection, row: ThreadRow) -> Result<()> {
     db.execute("DELETE FROM threads WHERE row = ?", [row])?;
     record_change(db, row)
 }
@@ -181,12 +163,4 @@ fn record_change(db: &Connection, row: ThreadRow) -> Result<()> {
 
 fn content_digest(data: &str) -> [u8; 16] {
     xxhash_rust::xxh3::xxh3_128(data.as_bytes()).to_le_bytes()
-}
-
-fn tombstone(source: &SourceName, kind: &str, id: &str) -> [u8; 32] {
-    id::digest(&[source.as_str(), kind, id])
-}
-
-fn has_tombstone(db: &Connection, source: &SourceName, kind: &str, id: &str) -> Result<bool> {
-    Ok(db.prepare_cached("SELECT 1 FROM tombstones WHERE digest = ?")?.exists([tombstone(source, kind, id)])?)
 }

@@ -1,5 +1,6 @@
 //! "This fixed it" and "Not this".
 
+use rusqlite::Connection;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -24,7 +25,10 @@ pub struct Votes {
 impl Store {
     /// A person has one vote on a case, and the latest counts. Only a hash of `voter` is stored.
     pub fn vote(&self, case: &CaseId, voter: &str, vote: Vote, question: Option<QuestionId>) -> Result<()> {
-        self.execute("REPLACE INTO votes VALUES (?, ?, ?, ?)", (case, digest(&[voter]), vote == Vote::Helped, question))
+        self.execute(
+            "REPLACE INTO votes VALUES (?, ?, ?, unixepoch(), ?)",
+            (case, digest(&[voter]), vote == Vote::Helped, question),
+        )
     }
 
     /// Also those that were cast under the case's former ids.
@@ -36,4 +40,9 @@ impl Store {
         )?;
         Ok(query.query_one([case], |row| Ok(Votes { helped: row.get(0)?, did_not_help: row.get(1)? }))?)
     }
+}
+
+pub(super) fn delete(db: &Connection, case: &CaseId) -> Result<()> {
+    let statement = "DELETE FROM votes WHERE case_id IN (SELECT ?1 UNION SELECT old FROM case_aliases WHERE new = ?1)";
+    Ok(db.execute(statement, [case]).map(drop)?)
 }

@@ -1,9 +1,9 @@
 //! The bots against stand-ins on loopback, which speak the real protocols and refuse what the real services refuse.
 
-mod discord;
+pub mod discord;
 mod discord_only;
-mod scene;
+pub mod scene;
 mod slack;
 mod slack_only;
-mod standin;
+pub mod standin;
 mod stories;

@@ -3,6 +3,7 @@
 mod api;
 mod browser;
 mod pages;
+mod staff;
 
 use std::io::{BufRead, BufReader};
 
@@ -87,7 +88,7 @@ impl Website {
     }
 
     pub fn case_of(&self, thread: &str) -> String {
-        self.sandbox.export().iter().find(|case| case["thread"] == thread).unwrap()["id"].as_str().unwrap().to_owned()
+        self.sandbox.case_of(thread)
     }
 }
 

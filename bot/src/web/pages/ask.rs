@@ -60,8 +60,9 @@ pub async fn answer(
 
 fn cases(answer: &Answer, caller: &Caller) -> Markup {
     html! {
+        @for notice in &answer.notices { p.warning { b { (notice.label()) ": " } (notice.text) } }
         @for found in answer.distinct_matches().into_iter().take(CARDS) { (parts::card(found)) }
-        @if answer.matches.is_empty() {
+        @if answer.is_empty() {
             div.card {
                 p { (answer.what_to_add()) }
                 @if caller.name.is_none() { p.faint { "Only public cases were searched. Staff can " a href="/signin" { "sign in" } "." } }

@@ -14,7 +14,7 @@ use seenit_kb::{
     thread::Thread,
 };
 
-use super::{FORM_BYTES, form, layout, parts};
+use super::{FORM_BYTES, curate, form, layout, parts};
 use crate::{
     reply::line,
     web::{Caller, Refusal, Web, api::Feedback, body::Body},
@@ -37,6 +37,7 @@ pub async fn page(State(web): State<Arc<Web>>, caller: Caller, Path(id): Path<St
                 @if let Some(Original::Case(id)) = &case.duplicate_of { p.warning { "The same problem is dealt with in " a href={ "/cases/" (id) } { "case " (id) } "." } }
                 (summary(&case, &thread))
                 @if caller.writer().is_ok() { (vote_form(&case, votes)) }
+                @if caller.curator().is_ok() { (curate::forms(&case, &thread)) }
                 @if thread.article.is_none() { h2 { "The thread" } }
                 @for at in 0..thread.posts.len() { (post(&case, &thread, at)) }
             }
@@ -64,7 +65,7 @@ fn summary(case: &Case, thread: &Thread) -> Markup {
     let errors: Vec<_> = case.signatures.iter().filter(|signature| !signature.weak).take(3).collect();
     let products: Vec<_> = case.environment.iter().map(ToString::to_string).collect();
     html! {
-        @if let Some(fix) = case.fix.as_ref().filter(|_| thread.article.is_none()) {
+        @if let Some(fix) = case.fix.as_ref().filter(|_| thread.article.is_none() || case.corrected.is_some()) {
             (parts::quote(case.outcome.fix_label(), fix, case.outcome.is_solved()))
         }
         dl {
@@ -86,7 +87,8 @@ fn vote_form(case: &Case, votes: Votes) -> Markup {
 
 fn post(case: &Case, thread: &Thread, at: usize) -> Markup {
     let post = &thread.posts[at];
-    let [fix, evidence] = [&case.fix, &case.evidence].map(|quote| quote.as_ref().filter(|quote| quote.post == at));
+    let [fix, evidence] = [&case.fix, &case.evidence]
+        .map(|quote| quote.as_ref().filter(|quote| quote.post == at && quote.post_id != Quote::REWRITTEN));
     let passages: Vec<&Quote> = fix.into_iter().chain(evidence).filter(|_| thread.article.is_none()).collect();
     let is_good = (fix.is_some() || evidence.is_some()) && case.outcome.is_solved();
     html! {
@@ -95,6 +97,7 @@ fn post(case: &Case, thread: &Thread, at: usize) -> Markup {
                 h2.sentence { (post.id.as_deref().unwrap_or_default()) }
             } @else {
                 p.facts {
+                    span { "#" (at) }
                     span { b { (line(post.author.as_deref().unwrap_or("unknown"), 80)) } }
                     @if let Some(time) = post.created { span { (time.strftime("%F %R")) } }
                     @if let Some(url) = parts::web_link(post.url.as_deref()) { span { a href=(url) rel="noreferrer" { "link" } } }

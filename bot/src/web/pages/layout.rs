@@ -6,7 +6,8 @@ use crate::web::Caller;
 
 /// `section` is the path of the menu entry that it belongs to.
 pub fn page(title: &str, section: &str, caller: &Caller, content: Markup) -> Markup {
-    let menu = [("/", "Ask"), ("/search", "Search")];
+    let for_staff = [("/review", "Review"), ("/report", "Report")].into_iter().filter(|_| caller.sees_everything());
+    let menu = [("/", "Ask"), ("/search", "Search")].into_iter().chain(for_staff);
     html! {
         (DOCTYPE)
         html lang="en" {

@@ -2,9 +2,12 @@
 
 mod ask;
 mod case;
+mod curate;
 mod layout;
 mod log;
 mod parts;
+mod report;
+mod review;
 mod search;
 mod session;
 
@@ -36,6 +39,11 @@ pub fn routes(web: &Arc<Web>) -> Router<Arc<Web>> {
         .route("/", get(ask::form).post(ask::answer))
         .route("/search", get(search::page))
         .route("/cases/{id}", get(case::page))
+        .route("/cases/{id}/curate", post(curate::submit))
+        .route("/review", get(review::page))
+        .route("/review/retire", post(review::retire))
+        .route("/review/unpin", post(review::unpin))
+        .route("/report", get(report::page))
         .route("/vote", post(case::vote))
         .route("/signin", get(session::form).post(session::sign_in))
         .route("/signout", post(session::sign_out))

@@ -34,8 +34,11 @@ CREATE TABLE cases (
     view    TEXT NOT NULL CHECK (view IN ('whole', 'staff', 'public')),
     outcome TEXT NOT NULL,
     created INTEGER,
+    -- The fingerprint of its leading error, if that is a telling one.
+    error   TEXT,
     data    TEXT NOT NULL
 ) STRICT;
+CREATE INDEX cases_by_error ON cases (error, created) WHERE error IS NOT NULL;
 CREATE INDEX cases_by_id ON cases (id);
 CREATE INDEX cases_by_time ON cases (created);
 CREATE INDEX cases_by_thread ON cases (thread);

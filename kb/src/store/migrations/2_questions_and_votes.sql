@@ -16,6 +16,7 @@ CREATE TABLE questions (
     UNIQUE (surface, key)
 ) STRICT;
 CREATE INDEX questions_by_thread ON questions (surface, thread) WHERE spoke;
+CREATE INDEX questions_by_time ON questions (asked);
 CREATE INDEX questions_unfinished ON questions (surface) WHERE decision IS NULL;
 CREATE INDEX questions_with_text ON questions (asked) WHERE text IS NOT NULL;
 
@@ -23,6 +24,7 @@ CREATE TABLE votes (
     case_id  TEXT NOT NULL,
     voter    BLOB NOT NULL,
     helped   INTEGER NOT NULL,
+    time     INTEGER NOT NULL,
     question INTEGER REFERENCES questions ON DELETE SET NULL,
     PRIMARY KEY (case_id, voter)
 ) STRICT, WITHOUT ROWID;

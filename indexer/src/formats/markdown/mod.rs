@@ -1,5 +1,7 @@
 //! A written article: front matter, a title, and sections for problem, environment, cause and resolution.
 
+mod write;
+
 use std::collections::BTreeMap;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
@@ -10,6 +12,7 @@ use seenit_kb::{
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_norway::Value;
+pub use write::article;
 
 use super::{Format, Record, Unreadable, id_from_content, read_text};
 use crate::{dates, distill::Section};
@@ -34,6 +37,8 @@ struct FrontMatter {
     title: Value,
     url: Option<String>,
     author: Value,
+    #[serde(alias = "license")]
+    licence: Value,
     #[serde(alias = "date")]
     created: Value,
     tags: Value,
@@ -72,11 +77,12 @@ fn parse(text: &str) -> Result<Thread, Unreadable> {
         dates::parse(&text).ok_or_else(|| Unreadable::at(1, format!("`{text}` is not a date like 2024-03-01")))
     };
     let created = words(&front.created).pop().map(date).transpose()?;
-    let article = article(&front)?;
+    let article = facts(&front)?;
     let author = Some(words(&front.author).join(", ")).filter(|names| !names.is_empty());
     let post = |(section, body): (Section, String)| Post {
         id: Some(section.id().to_owned()),
         author: author.clone(),
+        licence: words(&front.licence).pop(),
         created,
         body: body.trim_matches('\n').trim_end().to_owned(),
         ..Post::default()
@@ -94,7 +100,7 @@ fn parse(text: &str) -> Result<Thread, Unreadable> {
     Ok(thread)
 }
 
-fn article(front: &FrontMatter) -> Result<Article, Unreadable> {
+fn facts(front: &FrontMatter) -> Result<Article, Unreadable> {
     fn named<T: DeserializeOwned>(key: &str, word: Option<&str>) -> Result<Option<T>, Unreadable> {
         let value = word.map(|word| T::deserialize(Value::String(word.to_lowercase()))).transpose();
         value.map_err(|cause| Unreadable::at(1, format!("{key}: {cause}")))

@@ -1,5 +1,7 @@
 //! The command line.
 
+mod upkeep;
+
 use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr},
     num::NonZeroUsize,
@@ -12,6 +14,7 @@ use clap::{
 };
 use seenit_indexer::formats::{self, Format};
 use seenit_kb::audience::{Audience, SourceName};
+pub use upkeep::*;
 
 pub const DEFAULT_LISTEN: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8377);
 
@@ -43,8 +46,8 @@ pub enum Command {
     Signatures(Signatures),
     /// Show one case
     Show(Show),
-    /// Print all cases as JSON Lines, without the starter pack
-    Export,
+    /// Write all cases as JSON Lines or as articles, without the starter pack
+    Export(Export),
     /// Show what the knowledge base holds
     Status(Output),
     /// Validate a folder of articles, and try their sample logs
@@ -65,6 +68,30 @@ pub enum Command {
     Serve(Serve),
     /// List the bots' recent replies and silences, with their reasons
     Log(Log),
+    /// Correct, merge or retire cases
+    #[command(subcommand)]
+    Curate(Curate),
+    /// Pin a message to an error for a while
+    #[command(subcommand)]
+    Notice(Notice),
+    /// List the cases that were voted down, or often shown and never confirmed
+    Review(Review),
+    /// Show recurring, new and spiking errors, and how often answers helped
+    Report(Report),
+    /// Erase an author, a thread or a source for good
+    Forget(Forget),
+    /// Write the knowledge base to one new file, also while it is in use
+    Backup { file: PathBuf },
+    /// Make a knowledge base from a backup, in a folder that has none
+    Restore { file: PathBuf },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man {
+        /// Write it and a page for each command to this folder instead
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
 }
 
 #[derive(Subcommand)]
@@ -250,6 +277,8 @@ pub struct Show {
 pub enum Source {
     /// Recognise the service at an address, check access, and add it to the configuration
     Add(Box<AddSource>),
+    /// Let a source in again that was erased
+    Allow { name: SourceName },
     /// Declare who may read a source's cases
     Audience {
         name: SourceName,

@@ -1,0 +1,167 @@
+//! The arguments of the commands that keep a base in order.
+
+use std::{num::NonZeroU8, path::PathBuf};
+
+use clap::{ArgGroup, Args, Subcommand, ValueEnum, builder::NonEmptyStringValueParser};
+use jiff::{Timestamp, civil::Date};
+use seenit_kb::{audience::SourceName, id::CaseId};
+
+use super::Output;
+
+#[derive(Subcommand)]
+pub enum Curate {
+    /// Choose another post as the fix, accept the present one, or write it yourself
+    Fix(Fix),
+    /// Show another case in place of this one, for its errors too
+    Merge {
+        #[arg(value_parser = case_id)]
+        case: CaseId,
+        #[arg(long, value_name = "CASE", value_parser = case_id)]
+        into: CaseId,
+    },
+    /// Take cases out of all answers: those named, or all that meet the conditions
+    Retire(Retire),
+    /// Take back all corrections of a case
+    Undo {
+        #[arg(value_parser = case_id)]
+        case: CaseId,
+    },
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("fix").required(true)))]
+pub struct Fix {
+    #[arg(value_parser = case_id)]
+    pub case: CaseId,
+    /// A post's number, as `show --explain` prints it
+    #[arg(long, value_name = "N", group = "fix")]
+    pub post: Option<usize>,
+    /// The fix in your own words
+    #[arg(long, group = "fix", allow_hyphen_values = true)]
+    pub text: Option<String>,
+    /// The same from a file, or from standard input for -
+    #[arg(long, group = "fix")]
+    pub file: Option<PathBuf>,
+    /// The author to show beside your words
+    #[arg(long, value_name = "NAME", default_value = "staff")]
+    pub by: String,
+    /// Show your words wherever the case is public, even if its thread has internal notes
+    #[arg(long)]
+    pub public: bool,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("which").required(true).multiple(true)))]
+pub struct Retire {
+    #[arg(value_name = "CASE", value_parser = case_id, group = "which", conflicts_with_all = ["environment", "fix_contains", "source", "before"])]
+    pub cases: Vec<CaseId>,
+    /// A product and the start of its version, such as "Open MPI 1"
+    #[arg(long, value_name = "PRODUCT", group = "which", value_parser = NonEmptyStringValueParser::new())]
+    pub environment: Option<String>,
+    /// Words that stand in the fix
+    #[arg(long, value_name = "TEXT", group = "which", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    pub fix_contains: Option<String>,
+    #[arg(long, value_name = "S", group = "which")]
+    pub source: Option<SourceName>,
+    /// Reported before this day
+    #[arg(long, value_name = "DATE", group = "which")]
+    pub before: Option<Date>,
+    /// Shown on the case's page
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    pub reason: String,
+    /// Do not ask
+    #[arg(long)]
+    pub yes: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Notice {
+    /// Answer an error with this text, until it expires
+    Pin(Pin),
+    /// List the notices that have not expired
+    List(Output),
+    /// Remove a notice
+    Unpin { number: i64 },
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("error").required(true)))]
+pub struct Pin {
+    pub text: String,
+    /// A log that leads with the error, or - for standard input
+    #[arg(long, value_name = "FILE", group = "error")]
+    pub log: Option<PathBuf>,
+    /// A case that leads with the error
+    #[arg(long, group = "error", value_parser = case_id)]
+    pub case: Option<CaseId>,
+    /// A day (2027-03-01), a time (2027-03-01T12:00Z) or a span from now (6h, 3d)
+    #[arg(long, value_name = "WHEN", value_parser = seenit_bot::curation::expiry)]
+    pub until: Timestamp,
+    /// Show it on public surfaces too
+    #[arg(long)]
+    pub public: bool,
+}
+
+#[derive(Args)]
+pub struct Review {
+    /// The most cases to list
+    #[arg(long, value_name = "N", default_value = "20")]
+    pub limit: usize,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// How many weeks to look back over [default: 12]
+    #[arg(long, value_name = "N")]
+    pub weeks: Option<NonZeroU8>,
+    /// The last day [default: that of the latest case or question]
+    #[arg(long, value_name = "DATE")]
+    pub until: Option<Date>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("subject").required(true).multiple(true)))]
+pub struct Forget {
+    /// Their posts and questions, and the whole of each thread that they opened. The name is as `show` prints it
+    #[arg(long, value_name = "A", group = "subject", conflicts_with = "thread")]
+    pub author: Option<String>,
+    /// A thread's id, as `show` prints it
+    #[arg(long, value_name = "ID", group = "subject")]
+    pub thread: Option<String>,
+    /// Alone, the whole source. With --author or --thread, where to look
+    #[arg(long, value_name = "S", group = "subject")]
+    pub source: Option<SourceName>,
+    /// Do not ask
+    #[arg(long)]
+    pub yes: bool,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[arg(long, value_enum, default_value = "jsonl")]
+    pub format: ExportFormat,
+    /// A new folder for the articles [default: seenit-articles]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Only what the public may read
+    #[arg(long)]
+    pub public: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ExportFormat {
+    /// A case a line, on standard output
+    Jsonl,
+    /// An article a case, which `index` reads back
+    Markdown,
+}
+
+fn case_id(text: &str) -> Result<CaseId, std::convert::Infallible> {
+    Ok(CaseId::typed(text))
+}

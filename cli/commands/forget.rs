@@ -1,0 +1,82 @@
+//! `forget`.
+
+use anyhow::bail;
+use seenit_kb::{
+    error::Error,
+    store::{Erasure, Store, Subject},
+    text::counted,
+};
+
+use super::Status;
+use crate::{
+    args::Forget,
+    render::{self, Page, Style},
+    site::{Site, Starter},
+};
+
+pub fn run(site: &Site, arguments: &Forget) -> anyhow::Result<Status> {
+    let library = site.open_existing(Starter::Off)?;
+    let store = &library.own_base()?.store;
+    let subject = subject(store, arguments)?;
+    let planned = store.survey(&subject)?;
+    if let Subject::Author { name, .. } = &subject
+        && planned.posts + planned.questions == 0
+    {
+        bail!("nothing by {name} is stored. Give the name as `seenit show` prints it, or a chat user's id");
+    }
+    if !arguments.yes {
+        render::confirm(&format!("Erase {} for good?", extent(&planned)))?;
+    }
+    let erased = library.forget(&subject)?;
+    if arguments.output.json {
+        return render::json(&erased).map(|()| Status::Done);
+    }
+    let mut page = Page::new();
+    page.text(0, Style::Strong, &format!("Erased {}. No file or sync will bring it back.", extent(&erased)));
+    page.text(0, Style::Plain, "What other people quoted of it in posts that remain is still there. Backups and exports are unchanged: replace them.");
+    for (source, thread) in &erased.still_named_in {
+        page.text(
+            0,
+            Style::Caution,
+            &format!("Others still name the author in thread {thread} of {source}. --thread erases it."),
+        );
+    }
+    page.print()?;
+    Ok(Status::Done)
+}
+
+fn subject(store: &Store, Forget { author, thread, source, .. }: &Forget) -> anyhow::Result<Subject> {
+    if let Some(name) = source {
+        store.source(name)?.ok_or_else(|| Error::NoSource(name.clone()))?;
+    }
+    Ok(match (author, thread, source) {
+        (Some(name), ..) => Subject::Author { name: name.clone(), source: source.clone() },
+        (_, Some(id), _) => {
+            let mut holders = Vec::new();
+            for other in
+                store.sources()?.into_iter().filter(|other| source.as_ref().is_none_or(|name| *name == other.name))
+            {
+                holders.extend(store.thread(&other.name, id)?.map(|_| other.name));
+            }
+            match (&holders[..], source) {
+                ([source], _) | ([], Some(source)) => Subject::Thread { id: id.clone(), source: source.clone() },
+                ([], None) => {
+                    bail!("no thread {id} is stored. To keep it out all the same, name its source with --source")
+                }
+                ([one, other, ..], _) => bail!("both {one} and {other} have a thread {id}. Choose one with --source"),
+            }
+        }
+        (.., Some(name)) => Subject::Source(name.clone()),
+        (None, None, None) => bail!("give --author, --thread or --source"),
+    })
+}
+
+fn extent(erasure: &Erasure) -> String {
+    let Erasure { threads, posts, questions, .. } = *erasure;
+    format!(
+        "{}, {} and {}",
+        counted(posts, "post"),
+        counted(threads, "whole thread"),
+        counted(questions, "recorded question")
+    )
+}

@@ -1,0 +1,296 @@
+//! Erasing for good. What is erased leaves hashes, by which it is kept out when a file or a sync brings it again.
+
+use std::sync::PoisonError;
+
+use foldhash::HashSet;
+use rusqlite::Connection;
+
+use super::{
+    Setting, Source, Store, StoredThread, ThreadRow, cases, corrections,
+    threads::{self, SELECT_THREAD},
+    votes,
+};
+use crate::{
+    audience::SourceName,
+    error::{Error, Result},
+    id::digest,
+    thread::{Post, Thread},
+};
+
+#[derive(Clone, Debug)]
+pub enum Subject {
+    /// In one source, or in all, also future ones.
+    Author {
+        name: String,
+        source: Option<SourceName>,
+    },
+    Thread {
+        id: String,
+        source: SourceName,
+    },
+    Source(SourceName),
+}
+
+/// What erasing a subject takes away.
+#[derive(Debug, Default, serde::Serialize)]
+pub struct Erasure {
+    /// Whole threads. Of an author, those that they opened.
+    pub threads: usize,
+    pub posts: usize,
+    pub questions: usize,
+    /// The threads in which other people name the author, as they do above a quotation. These words stay.
+    pub still_named_in: Vec<(SourceName, String)>,
+    #[serde(skip)]
+    whole: Vec<ThreadRow>,
+    #[serde(skip)]
+    in_part: Vec<ThreadRow>,
+}
+
+#[derive(Default)]
+pub struct ErasedAuthors(HashSet<[u8; 32]>);
+
+#[derive(Clone, Copy)]
+pub(super) enum Tombstone<'a> {
+    Source,
+    Thread(&'a str),
+    Message(&'a str),
+}
+
+const EVERY_SOURCE: &str = "*";
+/// Chat threads are stored under the id that their questions have, and tickets without their source's name.
+const OF_THREAD: &str = "thread IN (?2, ?1 || '/' || ?2)";
+
+impl Store {
+    /// Says what [`Self::erase`] would do.
+    pub fn survey(&self, subject: &Subject) -> Result<Erasure> {
+        survey(&self.read(), subject)
+    }
+
+    /// The caller holds the write turn, and goes on to distill again and to scrub. So does the next command, after a kill.
+    pub fn erase(&self, subject: &Subject) -> Result<Erasure> {
+        self.write(|db| {
+            let erasure = survey(db, subject)?;
+            for stored in erasure.whole.iter().filter_map(|&row| threads::read_thread(db, row).transpose()) {
+                erase_thread(db, &stored?, subject)?;
+            }
+            match subject {
+                Subject::Author { name, source } => erase_author(db, name, source.as_ref(), &erasure.in_part)?,
+                Subject::Thread { id, source } => {
+                    Tombstone::Thread(id).set(db, source)?;
+                    erase_mentions(db, source, id)?;
+                }
+                Subject::Source(name) => erase_source(db, name)?,
+            }
+            let (condition, values) = questions_of(subject);
+            db.execute(&format!("DELETE FROM questions WHERE {condition}"), values)?;
+            db.execute("REPLACE INTO settings VALUES (?, '')", [Setting::NeedsScrub.key()])?;
+            Ok(erasure)
+        })
+    }
+
+    /// Keeps out a thread that is not stored, and later mail that belongs to it.
+    pub fn keep_out(&self, source: &Source, thread: &Thread) -> Result<()> {
+        self.write(|db| bury(db, &source.name, thread))
+    }
+
+    /// Lifts a source's tombstone, and says whether it had one.
+    pub fn allow_source(&self, name: &SourceName) -> Result<bool> {
+        self.write(
+            |db| Ok(db.execute("DELETE FROM tombstones WHERE digest = ?", [Tombstone::Source.digest(name)])? > 0),
+        )
+    }
+
+    /// Whether the message with this source-wide id was part of an erased thread.
+    pub fn is_message_erased(&self, source: &Source, message: &str) -> Result<bool> {
+        Tombstone::Message(message).stands(&self.read(), &source.name)
+    }
+
+    pub fn is_thread_erased(&self, source: &Source, thread: &Thread) -> Result<bool> {
+        let is_buried = Tombstone::Thread(&thread.id).stands(&self.read(), &source.name)?;
+        Ok(is_buried || self.erased_authors()?.opened(&source.name, thread))
+    }
+
+    pub fn erased_authors(&self) -> Result<ErasedAuthors> {
+        let db = self.read();
+        let mut query = db.prepare_cached("SELECT digest FROM author_tombstones")?;
+        Ok(ErasedAuthors(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?))
+    }
+
+    pub fn needs_scrub(&self) -> Result<bool> {
+        Ok(self.setting(Setting::NeedsScrub)?.is_some())
+    }
+
+    /// Rewrites the database without its free pages, and empties the log that holds the old ones.
+    pub(crate) fn scrub(&self) -> Result<()> {
+        let db = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        db.execute_batch("VACUUM")?;
+        if db.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
+            return Err(Error::ScrubBlocked);
+        }
+        Ok(db.execute("DELETE FROM settings WHERE key = ?", [Setting::NeedsScrub.key()]).map(drop)?)
+    }
+}
+
+impl ErasedAuthors {
+    pub fn opened(&self, source: &SourceName, thread: &Thread) -> bool {
+        thread.posts.first().is_some_and(|post| self.wrote(source, post))
+    }
+
+    /// Takes out their posts, and the ids of those in other people's replies, since a mail's id may hold an address.
+    pub fn remove_from(&self, source: &SourceName, thread: &mut Thread) {
+        if self.0.is_empty() {
+            return;
+        }
+        let removed: Vec<_> =
+            thread.posts.extract_if(.., |post| self.wrote(source, post)).flat_map(|post| post.id).collect();
+        for post in &mut thread.posts {
+            post.reply_to.take_if(|parent| removed.contains(parent) || self.0.contains(&post_digest(source, parent)));
+        }
+    }
+
+    fn wrote(&self, source: &SourceName, post: &Post) -> bool {
+        let is_erased = |name: String| {
+            [source.as_str(), EVERY_SOURCE].iter().any(|place| self.0.contains(&author_digest(place, &name)))
+        };
+        !self.0.is_empty() && post.author.as_deref().into_iter().flat_map(names).any(is_erased)
+    }
+
+    fn of(name: &str, source: Option<&SourceName>) -> Self {
+        Self([author_digest(source.map_or(EVERY_SOURCE, SourceName::as_str), &folded(name))].into_iter().collect())
+    }
+}
+
+impl Tombstone<'_> {
+    pub(super) fn stands(self, db: &Connection, source: &SourceName) -> Result<bool> {
+        Ok(db.prepare_cached("SELECT 1 FROM tombstones WHERE digest = ?")?.exists([self.digest(source)])?)
+    }
+
+    fn set(self, db: &Connection, source: &SourceName) -> Result<()> {
+        Ok(db
+            .prepare_cached("INSERT OR IGNORE INTO tombstones VALUES (?)")?
+            .execute([self.digest(source)])
+            .map(drop)?)
+    }
+
+    fn digest(self, source: &SourceName) -> [u8; 32] {
+        let (kind, id) = match self {
+            Self::Source => ("source", ""),
+            Self::Thread(id) => ("thread", id),
+            Self::Message(id) => ("message", id),
+        };
+        digest(&[source.as_str(), kind, id])
+    }
+}
+
+fn survey(db: &Connection, subject: &Subject) -> Result<Erasure> {
+    let (source, id, author) = match subject {
+        Subject::Author { name, source } => {
+            (source.as_ref(), None, Some((folded(name), ErasedAuthors::of(name, source.as_ref()))))
+        }
+        Subject::Thread { id, source } => (Some(source), Some(id), None),
+        Subject::Source(name) => (Some(name), None, None),
+    };
+    let (condition, values) = questions_of(subject);
+    let questions =
+        db.query_one(&format!("SELECT count(*) FROM questions WHERE {condition}"), values, |row| row.get::<_, u32>(0))?;
+    let mut erasure = Erasure { questions: questions as usize, ..Erasure::default() };
+    let mut query = db.prepare(&format!("{SELECT_THREAD} WHERE name = coalesce(?, name) AND id = coalesce(?, id)"))?;
+    for stored in query.query_map((source, id), StoredThread::from_row)? {
+        let StoredThread { row, source, thread } = stored?;
+        let Some((name, author)) = author.as_ref().filter(|(_, author)| !author.opened(&source.name, &thread)) else {
+            erasure.whole.push(row);
+            erasure.posts += thread.posts.len();
+            continue;
+        };
+        let (own, others): (Vec<_>, Vec<_>) = thread.posts.iter().partition(|post| author.wrote(&source.name, post));
+        if !own.is_empty() {
+            erasure.in_part.push(row);
+            erasure.posts += own.len();
+            let is_named = others.iter().any(|post| post.body.to_lowercase().contains(name));
+            erasure.still_named_in.extend(is_named.then_some((source.name, thread.id)));
+        }
+    }
+    Ok(Erasure { threads: erasure.whole.len(), ..erasure })
+}
+
+/// A condition on `questions`, and its values.
+fn questions_of(subject: &Subject) -> (&'static str, [Option<&str>; 2]) {
+    match subject {
+        Subject::Author { name, source } => (
+            "origin ->> 'person' = ?2 COLLATE NOCASE AND (?1 IS NULL OR origin ->> '$.place.channel' = ?1)",
+            [source.as_ref().map(SourceName::as_str), Some(name.trim())],
+        ),
+        Subject::Thread { id, source } => (OF_THREAD, [Some(source.as_str()), Some(id)]),
+        Subject::Source(name) => ("origin ->> '$.place.channel' IN (?1, ?2)", [Some(name.as_str()), None]),
+    }
+}
+
+fn erase_thread(db: &Connection, StoredThread { row, source, thread }: &StoredThread, subject: &Subject) -> Result<()> {
+    // A source's own tombstone stands for all its threads.
+    if !matches!(subject, Subject::Source(_)) {
+        bury(db, &source.name, thread)?;
+    }
+    for stored in cases::of_thread(db, *row)? {
+        votes::delete(db, &stored.case.id)?;
+        db.prepare_cached("DELETE FROM case_aliases WHERE new = ?")?.execute([&stored.case.id])?;
+        db.prepare_cached("DELETE FROM notices WHERE data ->> 'case' = ?")?.execute([&stored.case.id])?;
+    }
+    erase_mentions(db, &source.name, &thread.id)?;
+    threads::delete(db, *row)
+}
+
+fn erase_mentions(db: &Connection, source: &SourceName, thread: &str) -> Result<()> {
+    let corrections = "DELETE FROM corrections WHERE source = (SELECT row FROM sources WHERE name = ?) AND thread = ?";
+    db.prepare_cached(corrections)?.execute((source, thread))?;
+    Ok(db.prepare_cached(&format!("DELETE FROM questions WHERE {OF_THREAD}"))?.execute((source, thread)).map(drop)?)
+}
+
+fn bury(db: &Connection, source: &SourceName, thread: &Thread) -> Result<()> {
+    Tombstone::Thread(&thread.id).set(db, source)?;
+    // Mail comes message by message, and the rest of a thread would otherwise return under another id.
+    thread.posts.iter().filter_map(|post| post.id.as_deref()).try_for_each(|id| Tombstone::Message(id).set(db, source))
+}
+
+/// Their replies go when the threads are distilled again.
+fn erase_author(db: &Connection, name: &str, source: Option<&SourceName>, replied_in: &[ThreadRow]) -> Result<()> {
+    let author = ErasedAuthors::of(name, source);
+    let mut digests: Vec<_> = author.0.iter().copied().collect();
+    for stored in replied_in.iter().filter_map(|&row| threads::read_thread(db, row).transpose()) {
+        let StoredThread { source, thread, .. } = stored?;
+        for id in thread.posts.iter().filter(|post| author.wrote(&source.name, post)).flat_map(|post| &post.id) {
+            digests.push(post_digest(&source.name, id));
+            let chosen = "DELETE FROM corrections WHERE thread = ?1 AND ?2 IN (problem, data ->> '$.edit.choose_fix')";
+            db.execute(chosen, (&thread.id, id))?;
+        }
+        corrections::outdate(db, &source.name, &thread.id)?;
+    }
+    digests
+        .iter()
+        .try_for_each(|digest| db.execute("INSERT OR IGNORE INTO author_tombstones VALUES (?)", [digest]).map(drop))?;
+    Ok(())
+}
+
+fn erase_source(db: &Connection, name: &SourceName) -> Result<()> {
+    for table in ["corrections", "source_state", "synced_items", "inbox", "totals"] {
+        db.execute(&format!("DELETE FROM {table} WHERE source = (SELECT row FROM sources WHERE name = ?)"), [name])?;
+    }
+    db.execute("DELETE FROM sources WHERE name = ?", [name])?;
+    Tombstone::Source.set(db, name)
+}
+
+/// "A B <a@b>" is known by the whole, by the name and by the address.
+fn names(author: &str) -> impl Iterator<Item = String> {
+    [author].into_iter().chain(author.split(['<', '>'])).map(folded).filter(|name| !name.is_empty())
+}
+
+fn folded(name: &str) -> String {
+    crate::text::one_line(name).to_lowercase()
+}
+
+fn author_digest(source: &str, name: &str) -> [u8; 32] {
+    digest(&[source, "author", name])
+}
+
+fn post_digest(source: &SourceName, id: &str) -> [u8; 32] {
+    digest(&[source.as_str(), "post", id])
+}

@@ -1,0 +1,139 @@
+//! Corrections, notices, and cases as articles.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{KNOWN_ERROR, Sandbox, UNKNOWN_ERROR, thread};
+
+const ERROR: &str = "error: scratch volume is not mounted";
+const OTHER_ERROR: &str = "fatal: staging area rejected the transfer";
+
+fn history() -> String {
+    let with_version = format!("With Open MPI 1.4.3 I get:\n{ERROR}");
+    [
+        thread(
+            "1",
+            "No scratch",
+            &[&with_version, "Try `mount -a` there.", "Nothing yet.", "Add `--constraint=scratch` to the job."],
+        ),
+        thread("2", ERROR, &[ERROR, "You need to reboot the node.", "That worked."]),
+        thread("3", "Copy fails", &[OTHER_ERROR]),
+    ]
+    .concat()
+}
+
+fn site() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.jsonl", history()).run("index t.jsonl --source forum --public").ok();
+    sandbox
+}
+
+fn first(sandbox: &Sandbox, log: &str) -> Value {
+    sandbox.ask(log)["matches"][0].clone()
+}
+
+#[test]
+fn a_chosen_fix_wins_and_outlasts_an_update_a_new_index_and_new_rules() {
+    let sandbox = site();
+    let (id, before) = (sandbox.case_of("1"), sandbox.export());
+    assert_eq!(first(&sandbox, ERROR)["thread"], "2");
+    sandbox.run(&format!("curate fix {id} --post 9")).exits(2).warns("posts 0 to 3");
+    sandbox.run(&format!("curate fix {id} --post 1")).ok().prints("checked by staff");
+    let wins = || assert_eq!(first(&sandbox, ERROR)["fix"]["text"], "Try `mount -a` there.");
+    wins();
+    sandbox
+        .write("t.jsonl", history().replace("Nothing yet.", "No luck."))
+        .run("index t.jsonl --source forum")
+        .prints("1 updated");
+    wins();
+    std::fs::remove_dir_all(sandbox.path("kb/seenit.index")).unwrap();
+    sandbox.write("seenit.toml", "[logs]\nnoise = ['^banner']").run("status").warns("up to date");
+    wins();
+    sandbox.write("t.jsonl", history()).run("index t.jsonl --source forum").ok();
+    sandbox.run(&format!("curate undo {id}")).ok();
+    assert_eq!(sandbox.export(), before);
+}
+
+#[test]
+fn a_rewritten_fix_beside_internal_notes_is_private_until_declared_public() {
+    let sandbox = site();
+    let noted = json!({"id": "4", "title": "Quota", "posts": [
+        {"author": "asker", "body": "error: quota daemon is asleep"},
+        {"author": "helper", "body": "You need to wait a day."},
+        {"author": "helper", "body": "Wake it on zanzibar.", "internal": true},
+    ]});
+    sandbox.write("n.jsonl", noted.to_string()).run("index n.jsonl --source forum").ok();
+    let (id, public) = (sandbox.case_of("4"), || sandbox.run("export --public").out.lines().last().unwrap().to_owned());
+    for choice in ["--post 2", "--text Ask~on~zanzibar,~password=hunterhunter2"] {
+        sandbox.run(&format!("curate fix {id} {choice}")).ok().prints("zanzibar").warns("the public now sees no fix");
+        assert!(public().contains(r#""fix":null"#) && !public().contains("zanzibar"));
+    }
+    assert!(!sandbox.base_holds("hunterhunter2"));
+    sandbox
+        .pipe(&format!("curate fix {id} --file - --public"), "Run `sudo quotad wake`.\r\n")
+        .ok()
+        .prints("needs root");
+    assert!(public().contains("quotad wake"));
+}
+
+#[test]
+fn a_merged_case_lends_its_error_and_a_retired_one_is_not_offered() {
+    let sandbox = site();
+    let [old, solved, open] = ["1", "2", "3"].map(|thread| sandbox.case_of(thread));
+    sandbox.run(&format!("curate merge {open} --into {solved}")).ok();
+    sandbox.run(&format!("curate merge {solved} --into {open}")).exits(2).warns("was merged into it");
+    assert_eq!(first(&sandbox, OTHER_ERROR)["id"], *solved);
+
+    sandbox.run("curate retire --environment Open~MPI~1.5 --yes").exits(1);
+    sandbox.pipe("curate retire --environment openmpi~1", "n\n").exits(2).prints(&old);
+    sandbox.pipe("curate retire --environment openmpi~1 --reason Too~old.", "y\n").ok().prints("Retired 1 case");
+    sandbox.run(&format!("show {old}")).prints("no longer holds: Too old.");
+    sandbox.run(&format!("curate retire {solved}")).ok();
+    assert!(
+        !sandbox.pipe("ask --json --all", ERROR).out.contains("reboot the node")
+            && sandbox.ask(ERROR)["verdict"] == "none"
+    );
+    assert_eq!(first(&sandbox, OTHER_ERROR)["id"], *open);
+}
+
+#[test]
+fn a_notice_answers_its_error_until_it_expires() {
+    let sandbox = site();
+    sandbox.pipe("notice pin Down --log - --until 1d", "Segmentation fault").exits(2).warns("no telling error");
+    sandbox.pipe("notice pin Down --log - --until 2001-01-01", UNKNOWN_ERROR).exits(2).warns("in the past");
+    sandbox.pipe("notice pin The~palette~is~back~at~noon. --log - --until 1d", UNKNOWN_ERROR).ok();
+    sandbox.pipe("ask", UNKNOWN_ERROR.replace("a.py", "b.py")).ok().prints("back at noon");
+    assert_eq!(sandbox.ask(KNOWN_ERROR)["notices"], json!([]));
+    sandbox.run("notice list").prints("1. Notice, until").prints("KeyError");
+    sandbox.run("notice unpin 1").ok();
+    assert_eq!(sandbox.ask(UNKNOWN_ERROR)["verdict"], "none");
+
+    sandbox.run(&format!("notice pin Soon~over. --case {} --until 1d", sandbox.case_of("3"))).ok();
+    assert_eq!(sandbox.ask(OTHER_ERROR)["notices"][0]["text"], "Soon over.");
+    rusqlite::Connection::open(sandbox.path("kb/seenit.db"))
+        .unwrap()
+        .execute("UPDATE notices SET expires = expires - 86401", [])
+        .unwrap();
+    assert_eq!(sandbox.ask(OTHER_ERROR)["notices"], json!([]));
+}
+
+#[test]
+fn exported_articles_are_read_back() {
+    let sandbox = site();
+    let awkward = thread(
+        "5",
+        "---\n# a: \"title",
+        &["It hangs.\n\n## Resolution\n\nNone.\n```", "Log?", KNOWN_ERROR, "Use `-x PATH`.", "That worked."],
+    );
+    sandbox.write("more.jsonl", awkward).run("index more.jsonl --source forum").ok();
+    sandbox.run("export --format markdown").ok().prints("4 articles");
+    sandbox.run("export --format markdown").exits(2).warns("not empty");
+    sandbox.run("--kb copy index seenit-articles").ok();
+    let copies: Vec<Value> =
+        sandbox.run("--kb copy export").out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let essence = |case: &Value| {
+        json!([case["title"], case["outcome"], case["fix"]["text"], case["signatures"][0]["fingerprint"]])
+    };
+    for case in sandbox.export() {
+        assert_eq!(essence(copies.iter().find(|copy| copy["thread"] == case["id"]).unwrap()), essence(&case));
+    }
+}

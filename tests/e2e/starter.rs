@@ -1,0 +1,53 @@
+//! The built-in articles, and `check`.
+
+use crate::sandbox::{Sandbox, thread};
+
+const TIME_LIMIT: &str = "slurmstepd: error: *** JOB 77 ON n3 CANCELLED AT 2024-03-01T09:00:00 DUE TO TIME LIMIT ***";
+
+fn article(id: &str, log: &str) -> String {
+    format!("---\nid: {id}\n---\n# About {id}\n\n## Problem\n\n```\n{log}\n```\n\n## Resolution\n\nMend it.\n")
+}
+
+#[test]
+fn a_sites_own_case_goes_before_an_article_and_the_pack_can_be_switched_off() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("t.jsonl", thread("1", "Job stops", &[TIME_LIMIT, "Use the long partition here.", "That worked."]))
+        .run("index t.jsonl")
+        .ok();
+    let matches = sandbox.pipe("ask --json", TIME_LIMIT).json()["matches"].clone();
+    assert_eq!([&matches[0]["thread"], &matches[1]["thread"]], ["1", "slurm-time-limit"]);
+    assert!(
+        !sandbox.write("seenit.toml", "starter = false").pipe("ask --json --all", TIME_LIMIT).out.contains("starter")
+    );
+}
+
+#[test]
+fn an_article_that_was_not_reproduced_says_so() {
+    let sandbox = Sandbox::new();
+    let asked = sandbox.write("kb/.keep", "").pipe("ask", "Failed to initialize NVML: Driver/library version mismatch");
+    asked.ok().prints("suggested: not reproduced").prints("it takes an administrator");
+}
+
+#[test]
+fn check_names_each_fault() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a/README.md", "# Ours").write("a/disk.md", article("disk", "error: scratch volume is not mounted"));
+    sandbox
+        .write("a/disk.2.log", "[n2:17] error: scratch volume is not mounted")
+        .write("a/healthy/run", "step 1\nstep 2\nall done");
+    sandbox.run("check a").ok().prints("2 of 2 sample logs").prints("0 errors, 0 warnings");
+
+    sandbox.write("a/noisy.healthy.log", "error: scratch volume is not mounted\nall done");
+    sandbox.run("check a").ok().prints("warning: this healthy log matches \"About disk\"");
+
+    sandbox
+        .write("a/plot.md", article("plot", "error: plotter jammed badly"))
+        .write("a/plot.log", "error: scratch volume is not mounted");
+    sandbox
+        .write("a/twin.md", article("plot", "error: plotter jammed badly"))
+        .write("a/twin.log", "error: scratch volume is not mounted");
+    sandbox.write("a/bare.md", "# Bare\n\n## Problem\n\nIt fails.").write("a/odd.md", "---\nwho: wizard\n---\nText");
+    let faults = sandbox.run("check a").exits(2).prints("twin.log: error: it finds \"About disk\" first");
+    faults.prints("the same id as").prints("bare.md: error: it has no resolution").prints("odd.md: error: line 1: who");
+}

@@ -1,0 +1,165 @@
+//! Other processes, damage, a full disk, backups, and bases from other releases.
+
+use std::{
+    fs,
+    os::unix::{fs::MetadataExt, process::CommandExt},
+    process::Command,
+};
+
+use crate::{
+    sandbox::{KNOWN_ERROR, Run, Sandbox, thread},
+    web::Website,
+};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_seenit");
+
+#[test]
+fn writers_and_readers_share_a_base() {
+    let sandbox = Sandbox::with_history();
+    std::thread::scope(|scope| {
+        for writer in 0..3 {
+            let sandbox = &sandbox;
+            scope.spawn(move || {
+                let threads: String =
+                    (0..40).map(|n| thread(&format!("{writer}-{n}"), "Slow", &["It is slow."])).collect();
+                sandbox.write(&format!("{writer}.jsonl"), threads).run(&format!("index {writer}.jsonl")).ok();
+            });
+        }
+        (0..3).for_each(|_| assert_eq!(sandbox.ask(KNOWN_ERROR)["verdict"], "match"));
+    });
+    assert_eq!(
+        sandbox.run("search --json --all --no-starter --limit 500 slow").json()["matches"].as_array().unwrap().len(),
+        120
+    );
+}
+
+#[test]
+fn a_missing_or_damaged_index_is_rebuilt() {
+    let sandbox = Sandbox::with_history();
+    let before = sandbox.ask(KNOWN_ERROR);
+    fs::remove_dir_all(sandbox.path("kb/seenit.index")).unwrap();
+    assert_eq!(sandbox.ask(KNOWN_ERROR), before);
+    sandbox.write("kb/seenit.index/meta.json", "{");
+    assert_eq!(sandbox.ask(KNOWN_ERROR), before);
+    for kind in ["term", "idx", "fast", "fieldnorm"] {
+        for damage in [|bytes: &mut Vec<u8>| bytes[..24].fill(0xff), |bytes: &mut Vec<u8>| bytes.truncate(9)] {
+            let mut files = fs::read_dir(sandbox.path("kb/seenit.index")).unwrap().map(|file| file.unwrap().path());
+            let file = files.find(|file| file.extension().is_some_and(|own| own == kind)).unwrap();
+            let mut bytes = fs::read(&file).unwrap();
+            damage(&mut bytes);
+            fs::write(&file, bytes).unwrap();
+            assert_eq!(sandbox.ask(KNOWN_ERROR), before, "{kind}");
+        }
+    }
+}
+
+#[test]
+fn a_damaged_or_newer_database_is_named_and_left_as_it_is() {
+    type Damage = fn(&mut Vec<u8>);
+    let damages: [(Damage, &str); 4] = [
+        (|bytes| bytes[..16].fill(b'x'), "is damaged"),
+        (|bytes| bytes[4096..].fill(0xa5), "is damaged"),
+        (|bytes| bytes.truncate(10_000), "is damaged"),
+        // The last byte of `user_version`.
+        (|bytes| bytes[63] = 200, "a newer seenit"),
+    ];
+    for (damage, message) in damages {
+        let sandbox = Sandbox::with_history();
+        let mut bytes = fs::read(sandbox.path("kb/seenit.db")).unwrap();
+        damage(&mut bytes);
+        sandbox.write("kb/seenit.db", &bytes);
+        for command in ["index history.jsonl", "search solver", "backup copy", "forget --source local --yes"] {
+            sandbox.run(command).exits(2).warns(message);
+        }
+        assert!(fs::read(sandbox.path("kb/seenit.db")).unwrap() == bytes && !sandbox.path("copy").exists());
+    }
+}
+
+#[test]
+fn a_full_disk_loses_nothing() {
+    let sandbox = Sandbox::with_history();
+    let many: String =
+        (0..300).map(|n| thread(&format!("n{n}"), "Slow", &[&format!("Step {n} is slow. ").repeat(40)])).collect();
+    sandbox.write("many.jsonl", many).write("small/.keep", "").write("log", KNOWN_ERROR);
+    let can_mount = Command::new("unshare")
+        .args(["-rm", "mount", "-t", "tmpfs", "none", "/tmp"])
+        .status()
+        .is_ok_and(|status| status.success());
+    // Where no small disk can be mounted, a limit on the size of files makes writes fail as well.
+    let (shell, fill, message) = match can_mount {
+        true => (&["unshare", "-rm", "sh", "-ec"][..], "mount -t tmpfs -o size=700k none small", "the disk is full"),
+        false => (&["env", "sh", "-ec"][..], "trap '' XFSZ; ulimit -f 600", "seenit: "),
+    };
+    let script = format!(
+        "{fill}; cp -r kb small; '{BINARY}' --kb small/kb index many.jsonl || echo exit $?; cp -r small/kb after"
+    );
+    let output = Command::new(shell[0]).args(&shell[1..]).arg(script).current_dir(sandbox.path("")).output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(said.contains("exit 2") && said.contains(message), "{said}");
+    sandbox.run("--kb after ask --no-starter log").ok().prints("module load hdf5");
+    ["after", "kb"].iter().for_each(|base| drop(sandbox.run(&format!("--kb {base} index many.jsonl")).ok()));
+    assert_eq!(sandbox.run("--kb after export").out, sandbox.run("export").out);
+}
+
+#[test]
+fn a_backup_made_while_serving_restores_everything() {
+    let site = Website::with_history();
+    site.send(&site.own_token, "PUT /v1/threads/api/7", thread("7", "Put", &["It was put while serving."]));
+    let sandbox = &site.sandbox;
+    sandbox.run(&format!("curate fix {} --text Reboot.", site.case_of("9"))).ok();
+    sandbox.run("backup copy").ok();
+    assert_eq!(sandbox.path("copy").metadata().unwrap().mode() & 0o77, 0);
+    sandbox.run("backup copy").exits(2).warns("exists");
+    sandbox.run("restore copy").exits(2).warns("holds a knowledge base");
+    sandbox.run("--kb other restore forum.jsonl").exits(2).warns("not a whole backup");
+    sandbox.run("--kb other restore copy").ok();
+    assert_eq!(sandbox.run("--kb other export").prints("while serving").out, sandbox.run("export").out);
+    sandbox.run("--kb other search licence daemon rejected the checkout").prints("Reboot.");
+}
+
+#[test]
+fn a_base_that_the_caller_may_only_read_is_searched() {
+    let sandbox = Sandbox::with_history();
+    let chmod =
+        |mode| assert!(Command::new("chmod").args(["-R", mode]).arg(sandbox.path("")).status().unwrap().success());
+    // Permissions do not bind root, and another user may not be able to reach the binary where it was built.
+    let is_root = sandbox.path("kb").metadata().unwrap().uid() == 0;
+    assert!(Command::new("cp").arg(BINARY).arg(sandbox.path("seenit")).status().unwrap().success());
+    let run = |arguments: &str| {
+        let mut command = Command::new(sandbox.path("seenit"));
+        command.args(["--kb", "kb"]).args(arguments.split(' ')).current_dir(sandbox.path(""));
+        if is_root {
+            command.uid(65534).gid(65534);
+        }
+        Run::of(&mut command, KNOWN_ERROR)
+    };
+    chmod("a=rX");
+    let (asked, indexed) = (run("ask --no-starter"), run("index history.jsonl"));
+    chmod("u+w");
+    asked.ok().prints("module load hdf5");
+    indexed.exits(2);
+}
+
+/// Add one for each released format, and never change them.
+#[test]
+fn a_base_of_each_release_opens_whole() {
+    let sandbox = Sandbox::new();
+    let mut database = Vec::new();
+    std::io::copy(&mut flate2::read::GzDecoder::new(&include_bytes!("../bases/format-4.db.gz")[..]), &mut database)
+        .unwrap();
+    sandbox.write("kb/seenit.db", database);
+    let fixes: Vec<_> = sandbox
+        .export()
+        .iter()
+        .map(|case| format!("{} {} {}", case["id"], case["outcome"], case["fix"]["text"]))
+        .collect();
+    assert_eq!(fixes, include_str!("../bases/format-4.cases").lines().collect::<Vec<_>>());
+    sandbox.run("status").prints("forum (public)").prints("tickets (staff)");
+    sandbox.pipe("ask", KNOWN_ERROR).prints("HDF5 moves on Monday").prints("module load hdf5");
+    sandbox.run("log").prints("web, by owner");
+    sandbox.run("review").prints("1 not this");
+    sandbox
+        .write("again.jsonl", thread("erased", "Back", &["Here again."]))
+        .run("index again.jsonl --source tickets")
+        .prints("erased earlier");
+}
