@@ -1,4 +1,4 @@
-# with: openmpi4 openmpi5 mpich
+# with: openmpi4 openmpi5 mpich mpich43
 # Moves the library out of the loader's sight, as on a cluster where it comes from a module.
 site() {
     step mpi_hello

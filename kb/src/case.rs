@@ -41,6 +41,9 @@ pub struct Case {
     /// Whether the failure was provoked and the fix seen to work, if an article says so.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reproduced: Option<bool>,
+    /// An article holds whichever library, module or symbol its error names.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub any_name: bool,
     /// How many sample logs an article has. Their signatures take turns, so that each log's first counts as first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub samples: Option<usize>,

@@ -74,6 +74,8 @@ pub struct Article {
     pub who: Option<Who>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reproduced: Option<bool>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub any_name: bool,
 }
 
 impl Thread {

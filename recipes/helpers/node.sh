@@ -36,6 +36,8 @@ overlay() {
 
 enter_project() {
     export PATH=$PREFIX/bin:/usr/bin OMPI_CC=gcc MPICH_CC=gcc UCX_LOG_LEVEL=error
+    # Open MPI 4 can lose a message that several ranks send it at once.
+    export OMPI_MCA_orte_base_help_aggregate=0
     # More ranks than this machine has cores.
     export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     cd "$HOME/$PROJECT"

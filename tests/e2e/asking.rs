@@ -9,7 +9,7 @@ fn the_readme_example_is_answered_before_anything_is_indexed() {
     Run::of(sandbox.command("ask job.log").env_remove("SEENIT_KB"), "")
         .ok()
         .prints("Seen before")
-        .prints("--oversubscribe");
+        .prints("MPI_Type_contiguous");
     assert!(!sandbox.path(".local").exists(), "asking creates nothing");
 }
 

@@ -53,7 +53,7 @@ fn a_dump_is_put_together_and_a_duplicate_shows_the_originals_fix() {
     let dump = zip(&[("PostLinks.xml", links.into()), ("Posts.xml", posts.into()), ("Users.xml", users.into())]);
     sandbox.write("qa.example.org.zip", dump).run("index qa.example.org.zip").ok().prints("2 new");
     let answer = sandbox.ask(ERROR);
-    let (case, fix) = (&answer["matches"][0]["case"], &answer["matches"][0]["case"]["fix"]);
+    let (case, fix) = (&answer["matches"][0], &answer["matches"][0]["fix"]);
     assert_eq!([&answer["verdict"], &case["title"], &case["outcome"]], ["match", "Solver dies", "accepted"]);
     assert_eq!(
         [&fix["author"], &fix["url"], &fix["licence"]],
@@ -82,11 +82,11 @@ fn a_slack_export_joins_days_drops_bots_and_keeps_private_channels_from_the_publ
     ]);
     let sandbox = Sandbox::new();
     sandbox.write("export.zip", export).run("index export.zip --source chat --public").ok().prints("2 new");
-    let case = &sandbox.ask(ERROR)["matches"][0]["case"];
+    let case = &sandbox.ask(ERROR)["matches"][0];
     assert_eq!([&case["fix"]["author"], &case["fix"]["text"]], ["helper", "Run `make && make check` again."]);
     assert_eq!(case["posts"]["end"], 2);
     sandbox.run("search tape robot").prints("jams");
-    assert!(!sandbox.run("search tape robot --audience public").out.contains("jams"));
+    assert!(!sandbox.run("export --public").prints("make check").out.contains("jams"));
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn another_forums_page_is_read_through_selectors() {
 #[test]
 fn a_maildir_is_read_with_its_folders_but_not_its_trash() {
     let mail =
-        |id| format!("From: asker@example.org\nSubject: Matter {id}\nMessage-ID: <{id}@example.org>\n\nIt fails.\n");
+        |id| format!("From: asker@example.org\nSubject: Matter{id}\nMessage-ID: <{id}@example.org>\n\nIt fails.\n");
     let sandbox = Sandbox::new();
     sandbox.write("m/cur/1:2,S", mail(1)).write("m/.Old/cur/2:2,S", mail(2)).write("m/.Trash/cur/3:2,S", mail(3));
     sandbox.write("m/new/4", mail(4)).run("index m").ok().prints("3 new");

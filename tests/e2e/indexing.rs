@@ -78,6 +78,6 @@ fn new_site_rules_redo_stored_cases_and_stay_with_the_base() {
         .write("site.toml", "[logs]\nmasks = ['volume (\\w+)']")
         .run("--config site.toml status")
         .ok()
-        .warns("read again");
+        .warns("up to date");
     assert_eq!(verdict(), "match");
 }

@@ -140,6 +140,7 @@ impl Distiller {
             fixed_in: account.fixed_in,
             who: thread.article.as_ref().and_then(|article| article.who),
             reproduced: thread.article.as_ref().and_then(|article| article.reproduced),
+            any_name: thread.article.as_ref().is_some_and(|article| article.any_name),
             samples,
             corrected: None,
             retired: None,

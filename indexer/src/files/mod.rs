@@ -65,5 +65,5 @@ fn is_mail_in_maildir(entry: &DirEntry) -> Option<bool> {
         .path()
         .parent()
         .filter(|folder| is_maildir(folder))
-        .map(|_| matches!(&*name, "cur" | "new") || is_maildir(entry.path()) && !DISCARDED_MAIL.contains(&&*name))
+        .map(|_| matches!(&*name, "cur" | "new") || entry.path().join("cur").is_dir() && !DISCARDED_MAIL.contains(&&*name))
 }

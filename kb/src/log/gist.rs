@@ -20,13 +20,18 @@ const MOST_TRIES: usize = 6;
 
 patterns! {
     TOKEN = r#"<\*>(?:/[\w.+-]*\w)?|[`'"][^\s`'"]+[`'"]|[\w\x{80}-\x{10ffff}](?:[\w.@+/'-]|::|[^\x00-\x7f])*|[:,;.!](?:\s|$)| - |[()\[\]{}=]"#;
-    TYPE_NAME = r"^(?:[\w$]+(?:\.|::))*([A-Z]\w*(?:Error|Exception))$";
+    TYPE_NAME = r"^(?:[\w$]+(?:\.|::))*_?([A-Z]\w*(?:Error|Exception)|[A-Z]+_ERR_[A-Z_]+)$";
     CLAUSE_START = r": +| - |\] |[\w ]:[A-Za-z]";
     DETAIL_START = r", | (?:with|for|in|on|at|to|from|by|after|while|when|during|because) ";
     /// People who retype a message leave out the space.
     TIGHT_COLON = r"(\w\w|\w ):([A-Za-z])";
+    /// A Windows line end, as a shell shows it. Which word it clings to does not matter.
+    CARRIAGE_RETURN = r"[^\s:]*(?:\\r|\^M)['’]?:";
+    /// A shell goes on with the signal and the command line, which is no part of what happened.
+    DEAD_COMMAND = r"line \d+: +\d+ $";
     /// One program under several names.
     LAUNCHER = r"^(?:mpirun|mpiexec|orterun|prterun)\b";
+    LINKED_LIBRARY = r" -l([\w+-]+)";
     FILE_NAME = r"\w\.[A-Za-z]\w{0,4}$";
     /// Libraries wrap the operating system's complaint in their own, differently from version to version.
     WRAPPED_CAUSE = r"\[(?:Errno|WinError) ";
@@ -67,7 +72,8 @@ enum End {
 impl Gist {
     pub fn of(message: &str, codes: &[Spelled], site: &Site) -> Self {
         let start = WRAPPED_CAUSE.find(message).map_or(0, |cause| cause.start());
-        let masked = mask(&TIGHT_COLON.replace_all(&without_codes(message, start, codes), "$1: $2"), site);
+        let worded = without_codes(message, start, codes);
+        let masked = mask(&TIGHT_COLON.replace_all(&CARRIAGE_RETURN.replace(&worded, "'carriage_return':"), "$1: $2"), site);
         let (clauses, asides) = parse(&masked);
         let (mut words, mut names) = statement(&clauses);
         if count_telling(&words) + names.len() == 0 {
@@ -116,6 +122,14 @@ impl Gist {
             .find(|(least, (_, gist))| suffices(gist, *least) && gist.codes == whole.codes)
             .map_or((inner, whole), |(_, core)| core);
         Some(core).filter(|(_, gist)| gist.key != self.key)
+    }
+
+    /// The key that it would have whichever library, module or symbol it were about.
+    pub fn wording(message: &str) -> Option<String> {
+        let message = LINKED_LIBRARY.replace(message, " lib$1.a");
+        let gist = Self::of(&message, &codes::decode(&message), &Site::default());
+        let is_name = |word: &str| gist.names.iter().any(|name| name.trim_start_matches('-').eq_ignore_ascii_case(word));
+        (!gist.names.is_empty()).then(|| gist.key.split(' ').filter(|word| !is_name(word)).collect::<Vec<_>>().join(" "))
     }
 
     pub fn is_weak(&self) -> bool {
@@ -224,6 +238,9 @@ fn is_file(token: &str, name: &str) -> bool {
 
 /// The message from `start` on, with a space for each spelling of a code.
 fn without_codes(message: &str, start: usize, codes: &[Spelled]) -> String {
+    if codes.first().is_some_and(|fate| matches!(fate.code, Code::Signal(_)) && DEAD_COMMAND.is_match(&message[..fate.range.start])) {
+        return String::new();
+    }
     let (mut rest, mut copied) = (String::new(), start);
     for range in codes.iter().map(|spelled| &spelled.range).filter(|range| range.end > start) {
         rest.extend([message.get(copied..range.start).unwrap_or_default(), " "]);
@@ -235,6 +252,8 @@ fn without_codes(message: &str, start: usize, codes: &[Spelled]) -> String {
 fn substance_of(code: Code) -> usize {
     match code {
         Code::Errno(entry) | Code::Windows(entry) => 2 - usize::from(entry.common),
+        // These name the limit that was reached.
+        Code::Signal(entry) if matches!(&*entry.name, "SIGXFSZ" | "SIGXCPU") => 2,
         Code::Signal(_) | Code::Exit(_) => 0,
     }
 }

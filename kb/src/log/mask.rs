@@ -45,7 +45,7 @@ patterns! {
     LIBRARY = r"^[\w+.-]+?\.(?:so(?:\.\d+)*|dylib|dll|DLL|a|lib|h|hh|hpp|hxx|mod|inc)$";
     ERROR_CODE = r"^(?:[A-Z]{1,5}-?\d{3,5}|[A-Z]+_\d+(?:\.\d+)+|0x[cC8]0[0-9a-fA-F]{6}|-107374\d{4}|322122\d{4})$";
     // A list of variables is one variable, however long it is and whatever stands in brackets after it.
-    VARIABLES = r"<?<\*>(?:[ ,:;/=x+<-]*<\*>| ?[(\[](?:[ ,:]*<\*>)*[)\]])*";
+    VARIABLES = r"<?<\*>(?:[ ,.:;/=x+<-]*<\*>| ?[(\[](?:[ ,:]*<\*>)*[)\]])*";
     /// A program's path or a place in the source says nothing once it is masked.
     LEADING_VARIABLE = r"^<\*>:? +";
 }
@@ -120,10 +120,11 @@ impl<'a> Masker<'a> {
         let word = token.trim_end_matches(['.', ':', '!', '?']);
         let start = self.out.len();
         let quoted = self.out.ends_with(['\'', '"', '`']) && after.starts_with(['\'', '"', '`', '(']);
+        let is_linked_library = word.starts_with("-l") && matches!(self.previous, "find" | "for" | "library");
         let dated = || is_calendar(word) && word.starts_with(char::is_uppercase) && self.is_in_date(after);
         if (self.after_variable && is_unit(word)) || dated() {
             self.out.push_str(VARIABLE);
-        } else if self.is_code(word) || (quoted && is_symbol(word)) || (after.starts_with('(') && is_symbol(word)) {
+        } else if self.is_code(word) || is_linked_library || (quoted && is_symbol(word)) || (after.starts_with('(') && is_symbol(word)) {
             self.out.push_str(word);
         } else {
             push_masked(&mut self.out, word);

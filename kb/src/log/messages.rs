@@ -15,6 +15,8 @@ patterns! {
     QUOTED = r#""([^"]{12,300})"|`([^`]{12,300})`|(?i-u:error|message|says|with|got|get|following): +(\S.{11,300})"#;
     NEW_MESSAGE = r"^(?:[\w./\\()\[\]+-]+:(?:\s|\d|$)|[A-Z#$*=\[+-]|at )";
     WARNING = r"^(?:[^ ]+ ){0,2}?\W*\w*(?i-u:warning|warn)\b";
+    /// Compilers and linkers say on a line of its own where the next message applies.
+    PLACE = r": [Ii]n function ";
     PROGRESS_BAR = r"^.*\d+%\|.*?(?:it/s|s/it|B/s)[^\]]*\]";
 }
 
@@ -95,7 +97,7 @@ pub fn whole_message(findings: &Findings<'_>, at: usize) -> (usize, usize, Strin
     const MOST_LINES: usize = 4;
     let lines = findings.lines;
     let mut start = at;
-    if start > 0 && !findings.is_taken(start - 1) && is_wrapped(&lines[start - 1], &lines[start]) {
+    if start > 0 && !findings.is_taken(start - 1) && is_wrapped(&lines[start - 1], &lines[start]) && !PLACE.is_match(lines[start - 1].text) {
         start -= 1;
     }
     let mut end = at + 1;

@@ -36,7 +36,7 @@ pub use vocabulary::is_filler;
 use self::{clean::Cleaned, finding::Findings, sieve::Excerpt, site::Site};
 
 /// Raise this with any change to what is read, so that stored cases are read again.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// Finds the lines that matter in a log and gives each error a signature.
 #[derive(Default)]
@@ -60,6 +60,11 @@ pub struct Reading {
     pub text: String,
     #[doc(hidden)]
     pub held_secret: bool,
+}
+
+/// Whether two messages differ only in the library, module or symbol that they name.
+pub(crate) fn differ_only_in_names(one: &Signature, other: &Signature) -> bool {
+    gist::Gist::wording(&one.example).is_some_and(|wording| Some(wording) == gist::Gist::wording(&other.example))
 }
 
 impl LogReader {

@@ -119,12 +119,14 @@ fn differently_wrapped_reports_share_their_innermost_cause() {
 #[test]
 fn a_block_is_one_signature() {
     let slots = "2 block There are not enough slots available in the system to satisfy the <*> slots that were requested by the application:";
-    check(include_str!("../../../examples/mpirun.log"), &[slots]);
+    let rule = "-".repeat(74);
+    let banner = "There are not enough slots available in the system to satisfy the 8\nslots that were requested by the application:";
+    check(&format!("{rule}\n{banner}\n\n  ./solver\n{rule}"), &[slots]);
     check(
         "Abort(671227918) on node 1 (rank 1 in comm 0): Fatal error in internal_Recv: Message truncated, error stack:\n\
          internal_Recv(127): MPI_Recv(buf=0x7ffcad56b010, count=4, MPI_INT, 0, 0, MPI_COMM_WORLD, status=0x1) failed\n\
          do_receive(90)....: Message from rank 0 and tag 0 truncated; 32 bytes received but buffer size is 16",
-        &["1 block MPI_Recv: Message from rank <*> and tag <*> truncated; <*> received but buffer size is <*>"],
+        &["1 block MPI_Recv: MPI_ERR_TRUNCATE: Message truncated"],
     );
     check(
         "[0]PETSC ERROR: ------ Error Message ------\n[1]PETSC ERROR: ------ Error Message ------\n\
@@ -304,4 +306,47 @@ proptest! {
         prop_assert!(text.split('\n').all(|line| !reader.mask_line(line).contains('\n')));
         prop_assert!(reader.read(&bytes[..]).is_ok());
     }
+}
+
+#[test]
+fn a_failed_mpi_call_is_known_by_its_class_of_error() {
+    let open_mpi = |call: &str, class: &str| {
+        let lines = [&format!("An error occurred in {call}"), "on communicator MPI_COMM_WORLD", class, "MPI_ERRORS_ARE_FATAL (processes will now abort,"];
+        lines.map(|line| format!("[n01:4711] *** {line}\n")).concat()
+    };
+    check_apart(&open_mpi("MPI_Bcast", "MPI_ERR_TYPE: invalid datatype"), &open_mpi("MPI_Bcast", "MPI_ERR_COUNT: invalid count"));
+    check_alike(&[
+        &open_mpi("MPI_Recv", "MPI_ERR_TRUNCATE: message truncated"),
+        &open_mpi("MPI_Wait", "MPI_ERR_TRUNCATE: message truncated"),
+        "Fatal error in MPI_Recv: Message truncated, error stack:\nMPIDI_recv(74): Message from rank 0 truncated; 8 bytes received",
+    ]);
+}
+
+#[test]
+fn a_cause_goes_before_the_stack_or_the_cascade_that_follows_it() {
+    check(
+        "Fortran runtime error: End of file\n\nError termination. Backtrace:\n#0  0x7f15 in read_real\n#1  0x557f in MAIN__",
+        &["1 exception Fortran runtime error: End of file"],
+    );
+    check(
+        "[proxy:0:1@n02] HYDU_sock_connect (sock.c:111): unable to get host address for tiger\n\
+         [mpiexec@n01] ui_cmd_cb (pmiserv_pmci.c:42): unable to send signal downstream",
+        &["1 error HYDU_sock_connect (<*>): unable to get host address for <*>"],
+    );
+}
+
+#[test]
+fn a_line_end_or_a_limit_is_one_error_in_any_script() {
+    check_alike(&["a.sh: line 3: $'\\r': command not found", "run_all.sh: line 9: $'make\\r': command not found"]);
+    check_alike(&["a.sh: line 3: 32 File size limit exceeded./solver", "rank 1 exited on signal 25"]);
+    assert!(!read("rank 1 exited on signal 25")[0].weak);
+}
+
+#[test]
+fn a_help_text_needs_no_word_of_failure() {
+    let rule = "-".repeat(74);
+    check(
+        &format!("{rule}\nmpirun has seen a wish to bind more ranks than cores.\n\nYou can override\nthis with an option.\n{rule}"),
+        &["2 block mpirun has seen a wish to bind more ranks than cores."],
+    );
 }

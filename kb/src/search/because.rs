@@ -18,7 +18,7 @@ pub fn reasons(query: &Query<'_>, found: &Ranked) -> Vec<String> {
     let comparison = &found.comparison;
     let mut reasons = Vec::new();
     if comparison.same_error > 0.0 {
-        reasons.push("the same error".to_owned());
+        reasons.push(if found.case.any_name { "the same kind of error" } else { "the same error" }.to_owned());
     } else if comparison.same_weak_error {
         reasons.push("the same line, which many unrelated failures print".to_owned());
     } else if comparison.similar_error > 0.5 {

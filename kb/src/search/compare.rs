@@ -8,7 +8,7 @@ use crate::{
     answer::LinePair,
     case::Case,
     error::Result,
-    log::{LEADING_SIGNATURES, Signature, SignatureKind, Stack},
+    log::{LEADING_SIGNATURES, Signature, SignatureKind, Stack, differ_only_in_names},
     text::head,
 };
 
@@ -39,6 +39,8 @@ pub struct Comparison {
     /// The rarest telling error that they share.
     pub shared_error: Option<Fingerprint>,
     pub same_top_frame: bool,
+    /// Processes stand in several places, and each is one of the case's.
+    same_standoff: bool,
     pub lines: Option<LinePair>,
 }
 
@@ -51,6 +53,9 @@ impl Comparison {
                 comparison.compare_stacks(ours, theirs, corpus)?;
             }
         }
+        let places = || query.signatures().iter().filter(|own| !own.weak);
+        let is_shared = |own: &Signature| own.kind == SignatureKind::Stack && case.signatures.iter().any(|their| their.fingerprint == own.fingerprint);
+        comparison.same_standoff = places().count() > 1 && places().all(is_shared);
         let title: HashSet<String> = terms(&case.title).into_iter().collect();
         let covered = weight_of(title.iter().filter(|term| query.words.contains(*term)), corpus)?;
         comparison.title_covered = covered / (weight_of(&title, corpus)? + corpus.rarity_of(0));
@@ -68,7 +73,7 @@ impl Comparison {
     /// one telling error is word for word the case's. Such a question is the commonest kind in a helpdesk.
     pub fn certainty(&self, query: &Query<'_>) -> f32 {
         let is_message = main_error(query.signatures()).is_some_and(|error| error.kind != SignatureKind::Stack);
-        if is_message && query.prose_words <= PREAMBLE_WORDS && self.same_error > 0.8 {
+        if (is_message || self.same_standoff) && query.prose_words <= PREAMBLE_WORDS && self.same_error > 0.8 {
             SAME_ERROR_CONFIDENCE * self.same_error_rarity.min(0.5).mul_add(0.8, 0.6)
         } else {
             0.0
@@ -95,7 +100,8 @@ impl Comparison {
         for (our_rank, (ours, our_words)) in query.signatures().iter().zip(&query.error_words).enumerate() {
             for (their_rank, (theirs, their_words)) in theirs.iter().zip(&their_words).enumerate() {
                 let standing = 1.0 / (1.0 + 0.3 * our_rank as f32 + 0.1 * (their_rank / logs) as f32);
-                let same = ours.fingerprint == theirs.fingerprint;
+                let same = ours.fingerprint == theirs.fingerprint
+|| (case.any_name && our_rank == 0 && their_rank < logs && differ_only_in_names(ours, theirs));
                 let shared = weight_of(our_words.intersection(their_words), corpus)?;
                 let likeness = match (same, shared > 0.0) {
                     (true, _) => 1.0,

@@ -80,6 +80,7 @@ pub enum Doubt {
     OnlyGenericError,
     OtherError,
     FewWords,
+    NoFailure,
     VotedDown,
 }
 
@@ -179,7 +180,8 @@ fn prefer_corrected(ranked: &mut [Ranked]) {
 fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Result<Ranked> {
     let Candidate { case, shelf, mut features, shared_words } = candidate;
     let comparison = Comparison::new(query, &case, corpus)?;
-    let shares_an_error = comparison.same_error > 0.0 || comparison.same_core || comparison.alignment > 0.5;
+    let has_telling_stack = query.signatures().iter().any(|own| own.kind == SignatureKind::Stack && !own.weak);
+    let shares_an_error = comparison.same_error > 0.0 || comparison.same_core || (comparison.alignment > 0.5 && has_telling_stack);
     let other_error = main_error(query.signatures()).and(main_error(&case.signatures)).is_some() && !shares_an_error;
     let other_name = other_error && comparison.similar_error > 0.35;
     let other_fate = fate(query.signatures())
@@ -230,6 +232,7 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
         () if approval <= -0.6 => Some(Doubt::VotedDown),
         () if is_boilerplate => Some(Doubt::OnlyGenericError),
         () if shares_an_error => None,
+        () if is_all_log && query.signatures().is_empty() && query.reading.text.lines().nth(2).is_some() => Some(Doubt::NoFailure),
         () if other_name || (other_error && is_all_log) => Some(Doubt::OtherError),
         () if only_generic && (is_all_log || comparison.title_likeness < 0.5) => Some(Doubt::OnlyGenericError),
         () => (shared_words.len() < 4).then_some(Doubt::FewWords),
@@ -256,6 +259,7 @@ impl fmt::Display for Doubt {
             Self::OnlyGenericError => "many unrelated failures print the same lines",
             Self::OtherError => "the best case is about another error",
             Self::VotedDown => "several people said that the best case is not it",
+            Self::NoFailure => "the log shows no failure",
             Self::FewWords => "too few words are shared to be sure",
         })
     }

@@ -37,7 +37,7 @@ fn a_bare_mention_as_a_reply_reads_that_message() {
 fn a_missing_intent_stops_the_bot_with_the_fix() {
     let scene = Scene::new(&Discord, 1);
     scene.standin.world().intent_is_off = true;
-    Run::of(&mut scene.command("serve"), "").exits(2).warns("Message Content Intent is off");
+    Run::of(&mut scene.command(crate::server::SERVE), "").exits(2).warns("Message Content Intent is off");
     Run::of(&mut scene.command("doctor"), "").exits(2).prints("Message Content Intent is off");
 }
 

@@ -6,7 +6,7 @@ use super::{
     scene::{PRIVATE_ERROR, Scene, assert_holds, button},
     standin::{ASKER, AUTO, Act, BYSTANDER, DIRECT, Fault, HELPER, PUBLIC, Protocol, SHADOW, STAFF, Said, UNLISTED},
 };
-use crate::sandbox::{KNOWN_ERROR, Run, UNKNOWN_ERROR, gzip, thread};
+use crate::{sandbox::{KNOWN_ERROR, Run, UNKNOWN_ERROR, gzip, thread}, server::SERVE};
 
 const FIX: &str = "module load hdf5/1.10";
 const NOTHING: &str = "Nothing like it";
@@ -293,9 +293,9 @@ fn a_flood_from_one_person_is_told_once(protocol: &'static dyn Protocol) {
 
 fn a_bad_token_stops_the_bot_with_the_fix(protocol: &'static dyn Protocol) {
     let scene = Scene::new(protocol, 1);
-    let run = Run::of(scene.command("serve").envs([("DISCORD_TOKEN", "stale"), ("SLACK_BOT_TOKEN", "stale")]), "");
+    let run = Run::of(scene.command(SERVE).envs([("DISCORD_TOKEN", "stale"), ("SLACK_BOT_TOKEN", "stale")]), "");
     assert!(!run.exits(2).warns("refused").warns("token").err.contains("stale"));
-    scene.sandbox.run("serve").exits(2).warns("_TOKEN is empty or not set");
+    scene.sandbox.run(SERVE).exits(2).warns("_TOKEN is empty or not set");
 }
 
 fn the_doctor_finds_what_is_wrong(protocol: &'static dyn Protocol) {

@@ -47,7 +47,7 @@ fn story(service: Service) {
     troubled.run("sync").ok().prints("0 new, 1 updated");
     let shown = board.take_shown();
     assert!(shown.iter().all(|topic| TOPICS - topic < service.newest_fetched_again), "{shown:?}");
-    troubled.run("search large mesh").prints("Solver 6 stops");
+    troubled.run("search large mesh").prints("SOLVER_STACK=6G");
 }
 
 #[test]

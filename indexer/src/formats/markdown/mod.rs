@@ -45,6 +45,7 @@ struct FrontMatter {
     outcome: Option<String>,
     who: Option<String>,
     reproduced: Value,
+    any_name: Value,
 }
 
 struct Heading {
@@ -105,15 +106,16 @@ fn facts(front: &FrontMatter) -> Result<Article, Unreadable> {
         let value = word.map(|word| T::deserialize(Value::String(word.to_lowercase()))).transpose();
         value.map_err(|cause| Unreadable::at(1, format!("{key}: {cause}")))
     }
-    let reproduced = match (&front.reproduced, front.reproduced.as_str().map(str::to_lowercase).as_deref()) {
-        (Value::Null, _) => None,
-        (Value::Bool(true), _) | (_, Some("yes" | "true")) => Some(true),
-        (Value::Bool(false), _) | (_, Some("no" | "false")) => Some(false),
-        _ => return Err(Unreadable::at(1, "reproduced: write true or false")),
+    let flag = |key: &str, value: &Value| match (value, value.as_str().map(str::to_lowercase).as_deref()) {
+        (Value::Null, _) => Ok(None),
+        (Value::Bool(true), _) | (_, Some("yes" | "true")) => Ok(Some(true)),
+        (Value::Bool(false), _) | (_, Some("no" | "false")) => Ok(Some(false)),
+        _ => Err(Unreadable::at(1, format!("{key}: write true or false"))),
     };
+    let (reproduced, any_name) = (flag("reproduced", &front.reproduced)?, flag("any_name", &front.any_name)? == Some(true));
     let usual = if reproduced == Some(false) { Outcome::Suggested } else { Outcome::Accepted };
     let outcome = named("outcome", front.outcome.as_deref())?.unwrap_or(usual);
-    Ok(Article { outcome, who: named::<Who>("who", front.who.as_deref())?, reproduced })
+    Ok(Article { outcome, who: named::<Who>("who", front.who.as_deref())?, reproduced, any_name })
 }
 
 /// The front matter, where it ends, and the headings.

@@ -25,6 +25,8 @@ struct FrontMatter<'a> {
     who: Option<Who>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reproduced: Option<bool>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    any_name: bool,
 }
 
 pub fn article(case: &Case) -> Result<String, serde_norway::Error> {
@@ -39,6 +41,7 @@ pub fn article(case: &Case) -> Result<String, serde_norway::Error> {
         created: case.created,
         who: case.who,
         reproduced: case.reproduced,
+        any_name: case.any_name,
     })?;
     let mut problem = contained(&case.problem.text);
     // The log may have come in a later post.

@@ -10,6 +10,7 @@ use crate::log::{
 };
 
 const MOST_LINES: usize = 50;
+const OPEN_MPI_RULE: usize = 74;
 
 pub fn read(lines: &[Line<'_>]) -> Option<Block> {
     let (rule, rest) = lines.split_first()?;
@@ -25,14 +26,16 @@ pub fn read(lines: &[Line<'_>]) -> Option<Block> {
     let is_help_text = body.iter().all(|line| line.width <= 100 || line.indent > 0 || !line.origin.is_empty())
         && paragraph.split(' ').count() >= 6
         && (paragraph.contains(". ") || paragraph.ends_with(['.', ':']));
-    let worded = body.iter().filter_map(|line| cues::severity(line.text)).max().filter(|_| is_help_text)?;
+    let is_closed = body.len() < rest.len();
+    // Open MPI prints its rules only around trouble, however politely that is worded.
+    let by_form = (is_closed && rule.text.len() == OPEN_MPI_RULE && body.len() > 3).then_some(Severity::Trouble);
+    let worded = body.iter().filter_map(|line| cues::severity(line.text)).max().or(by_form).filter(|_| is_help_text)?;
     let severity = if sentence.starts_with("WARNING") { Severity::Warning } else { worded.max(Severity::Error) };
     let finding = Finding {
         severity: Some(severity),
         shapes: Shapes::of(sentence),
         ..Finding::new(1, SignatureKind::Block, sentence)
     };
-    let is_closed = body.len() < rest.len();
     let length =
         if is_closed { body.len() + 2 } else { 1 + body.iter().take_while(|line| !line.text.is_empty()).count() };
     Some(Block { length, findings: vec![finding] })

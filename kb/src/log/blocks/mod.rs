@@ -3,6 +3,7 @@
 mod banner;
 mod exit_table;
 mod mpich;
+mod open_mpi;
 mod petsc;
 
 use super::{
@@ -18,7 +19,7 @@ struct Block {
 
 type Reader = fn(&[Line<'_>]) -> Option<Block>;
 
-const READERS: [Reader; 4] = [petsc::read, banner::read, mpich::read, exit_table::read];
+const READERS: [Reader; 5] = [petsc::read, banner::read, mpich::read, open_mpi::read, exit_table::read];
 
 pub fn find(findings: &mut Findings<'_>) {
     let lines = findings.lines;

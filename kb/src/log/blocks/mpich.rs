@@ -39,6 +39,8 @@ pub fn read(lines: &[Line<'_>]) -> Option<Block> {
         let finding = Finding { role: Role::Consequence, ..Finding::new(0, SignatureKind::Block, headline.text) };
         return Some(Block { length, findings: vec![finding] });
     };
+    // Versions differ in the sizes that they add, and Open MPI calls it by this name.
+    let cause = if headline.text.contains("Message truncated") { "MPI_ERR_TRUNCATE: Message truncated" } else { cause };
     // The call is shown as a speaker, and so is no part of the fingerprint: versions name it differently.
     let message =
         CALLER.captures(headline.text).map_or_else(|| cause.to_owned(), |call| format!("MPI_{}: {cause}", &call[1]));
