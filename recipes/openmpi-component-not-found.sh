@@ -1,4 +1,4 @@
-# with: openmpi4
+# with: openmpi4 openmpi5
 prepare() { mpi_hello; }
-provoke() { launch --mca pml ob1 --mca btl self,mx; }
+provoke() { OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,mx "./$APP"; }
 fix() { launch; }

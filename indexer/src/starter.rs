@@ -4,23 +4,46 @@ use include_dir::{Dir, include_dir};
 use seenit_kb::{
     audience::{Audience, SourceName},
     base::Base,
+    case::{Case, Quote},
     error::Result,
-    input::Input,
+    store::{Distilled, View},
+    thread::Thread,
 };
 
 use crate::{
     distill::Distiller,
-    formats::{Context, Record, markdown},
+    formats::{Record, markdown},
     ingest::Ingest,
 };
 
 static ARTICLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starter");
+/// The articles' cases without their texts, a line each. Reading all their logs at each start would take too long.
+/// `UPDATE_STARTER=1 cargo test --workspace starter` writes it.
+const CASES: &str = include_str!("../data/starter_cases.jsonl");
 
 /// The pack as a base in memory, so that it is always the binary's own and never part of a site's data.
 pub fn load(distiller: &Distiller) -> Result<Base> {
-    let inputs = ARTICLES.files().filter_map(|file| Input::open(file.contents()).ok());
-    let records = inputs.flat_map(|input| markdown::FORMAT.read_all(input, &Context::default())).flatten();
-    base_of(&SourceName::starter(), records, distiller)
+    if distiller.version() != Distiller::default().version() {
+        // The site's rules may read the logs differently.
+        return base_of(&SourceName::starter(), articles().map(Record::Thread), distiller);
+    }
+    let base = Base::in_memory()?;
+    let source = base.store.ensure_source(&SourceName::starter(), Audience::Public)?;
+    let distilled = articles().zip(CASES.lines()).map(|(thread, line)| {
+        let mut case = serde_json::from_str(line)?;
+        quotes(&mut case).for_each(|quote| quote.text = thread.posts.get(quote.post).map(|post| post.body.clone()).unwrap_or_default());
+        Ok(Distilled { source: source.clone(), thread, cases: vec![(View::Whole, case)], links: Vec::new(), replaces: Vec::new() })
+    });
+    base.store.put(&distilled.collect::<Result<Vec<_>>>()?, &distiller.version())?;
+    Ok(base)
+}
+
+fn articles() -> impl Iterator<Item = Thread> {
+    ARTICLES.files().filter_map(|file| markdown::parse(file.contents_utf8()?).ok())
+}
+
+fn quotes(case: &mut Case) -> impl Iterator<Item = &mut Quote> {
+    [&mut case.problem].into_iter().chain(&mut case.cause).chain(&mut case.fix)
 }
 
 pub(crate) fn base_of(
@@ -37,17 +60,38 @@ pub(crate) fn base_of(
     Ok(base)
 }
 
-#[test]
-fn every_article_says_who_can_apply_it_and_whether_it_was_reproduced() {
-    use seenit_kb::{case::Outcome, error::Error};
-    let mut cases = 0;
-    let check = |case: seenit_kb::case::Case| {
-        let outcome = if case.reproduced.unwrap() { Outcome::Accepted } else { Outcome::Suggested };
-        assert_eq!(case.outcome, outcome, "{}", case.thread);
-        assert!(case.who.is_some() && case.cause.is_some(), "{}", case.thread);
-        cases += 1;
-        Ok::<_, Error>(())
-    };
-    load(&Distiller::default()).unwrap().store.for_each_case(&seenit_kb::audience::Scope::PUBLIC, check).unwrap();
-    assert_eq!(cases, ARTICLES.files().count());
+#[cfg(test)]
+mod tests {
+    use seenit_kb::{audience::Scope, case::Outcome};
+
+    use super::*;
+
+    fn fresh_cases() -> Vec<Case> {
+        articles().flat_map(|thread| Distiller::default().cases(&SourceName::starter(), &thread)).map(|(_, case)| case).collect()
+    }
+
+    #[test]
+    fn the_kept_cases_are_those_of_the_articles() {
+        if std::env::var_os("UPDATE_STARTER").is_some() {
+            let line = |mut case: Case| {
+                quotes(&mut case).for_each(|quote| quote.text.clear());
+                serde_json::to_string(&case).unwrap() + "\n"
+            };
+            return std::fs::write("data/starter_cases.jsonl", fresh_cases().into_iter().map(line).collect::<String>()).unwrap();
+        }
+        let base = load(&Distiller::default()).unwrap();
+        for fresh in fresh_cases() {
+            let kept = base.store.case(&fresh.id, &Scope::EVERYTHING).unwrap();
+            assert_eq!(serde_json::json!(kept), serde_json::json!(fresh), "run with UPDATE_STARTER=1");
+        }
+    }
+
+    #[test]
+    fn every_article_says_who_can_apply_it_and_whether_it_was_reproduced() {
+        assert_eq!(fresh_cases().len(), ARTICLES.files().count());
+        for case in fresh_cases() {
+            let outcome = if case.reproduced.unwrap() { Outcome::Accepted } else { Outcome::Suggested };
+            assert!(case.outcome == outcome && case.who.is_some() && case.cause.is_some(), "{}", case.thread);
+        }
+    }
 }

@@ -44,7 +44,7 @@ pub struct Case {
     /// An article holds whichever library, module or symbol its error names.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub any_name: bool,
-    /// How many sample logs an article has. Their signatures take turns, so that each log's first counts as first.
+    /// How many of an article's first signatures each lead one of its sample logs. The others take turns after them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub samples: Option<usize>,
     /// When staff chose or wrote the fix.

@@ -1,5 +1,6 @@
 //! An article says itself which part is the problem and which the fix.
 
+use foldhash::HashSet;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use seenit_kb::{
     LogReader, Reading, Signature, SignatureKind,
@@ -74,7 +75,7 @@ pub fn shows_failure(sample: &Reading) -> bool {
     sample.signatures.first().is_some_and(|first| first.kind != SignatureKind::LastLine)
 }
 
-/// Reads each sample log as a question would be read, and says how many there are. `None` if there is none.
+/// Reads each sample log as a question would be read, and says how many errors they lead with. `None` if there is none.
 pub(super) fn read_samples(account: &Account, reader: &LogReader) -> Option<(Reading, usize)> {
     let (logs, rest) = samples(&account.symptoms);
     let (mut readings, mut others): (Vec<_>, Vec<_>) =
@@ -84,6 +85,7 @@ pub(super) fn read_samples(account: &Account, reader: &LogReader) -> Option<(Rea
     }
     let words = reader.read_text(&rest);
     if main_error(&words.signatures).is_some() { &mut readings } else { &mut others }.push(words);
+    let leads: HashSet<_> = readings.iter().filter_map(|reading| Some(reading.signatures.first()?.fingerprint)).collect();
     let mut joined = Reading::default();
     for rank in 0..super::MOST_SIGNATURES {
         for reading in &readings {
@@ -95,5 +97,5 @@ pub(super) fn read_samples(account: &Account, reader: &LogReader) -> Option<(Rea
     for component in others.iter().chain(&readings).flat_map(|reading| &reading.environment) {
         joined.environment.extend((!joined.environment.contains(component)).then(|| component.clone()));
     }
-    Some((joined, readings.len()))
+    Some((joined, leads.len()))
 }

@@ -51,7 +51,7 @@ static ERRNO_TEXT: LazyLock<Regex> = LazyLock::new(|| {
 
 patterns! {
     NAME = r"\b(?:SIG|E|STATUS_)[A-Z][A-Z_0-9]+\b";
-    SIGNAL_TEXT = r"(?i-u:segmentation (?:fault|violation)(?:: 11)?|segfault|bus error|illegal instruction|floating[ -]point exception)|\bAborted \(core|^Aborted$|\bAbort trap|(?:^|: |\d )(?:Killed|Terminated)(?:$|  |: \d)";
+    SIGNAL_TEXT = r"(?i-u:segmentation (?:fault|violation)(?:: 11)?|segfault|bus error|illegal instruction|floating[ -]point exception|(?:file size|cpu time) limit exceeded)|\bAborted \(core|^Aborted$|\bAbort trap|(?:^|: |\d )(?:Killed|Terminated)(?:$|  |: \d)";
     SIGNAL_NUMBER = r"\b(?i-u:signal)(?: number| no\.?)?[ :=(#]+(\d{1,2})\b";
     ERRNO_NUMBER = r"\b(?i-u:errno|os error)[ :=(]*(-?\d{1,3})\b";
     WINDOWS_NUMBER = r"(?:\b(?:0[xX])?[cC]0000[0-9a-fA-F]{3}|-107374\d{4}|\b322122\d{4})\b";
@@ -130,7 +130,7 @@ fn signal(number: i64) -> Option<Code> {
 
 fn signal_by_text(text: &str) -> Option<Code> {
     let text = text.trim_start_matches(|c: char| !c.is_ascii_alphabetic()).to_ascii_lowercase();
-    TABLES.signal.iter().find(|entry| entry.text.get(..3) == text.get(..3)).map(Code::Signal)
+    TABLES.signal.iter().find(|entry| entry.text.get(..3).zip(text.get(..3)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))).map(Code::Signal)
 }
 
 fn windows(number: &str) -> Option<Code> {

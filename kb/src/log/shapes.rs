@@ -64,6 +64,10 @@ impl Shape {
 }
 
 impl Shapes {
+    pub fn with(self, shape: Shape) -> Self {
+        Self(self.0 | 1 << shape as u16)
+    }
+
     pub fn of(text: &str) -> Self {
         let fitting = PATTERNS.iter().filter(|(_, pattern)| pattern.is_match(text));
         Self(fitting.fold(0, |bits, (shape, _)| bits | 1 << *shape as u16))

@@ -333,6 +333,9 @@ fn a_cause_goes_before_the_stack_or_the_cascade_that_follows_it() {
          [mpiexec@n01] ui_cmd_cb (pmiserv_pmci.c:42): unable to send signal downstream",
         &["1 error HYDU_sock_connect (<*>): unable to get host address for <*>"],
     );
+    let banner = format!("{0}\nORTE was unable to reliably start one or more daemons.\n{0}", "-".repeat(74));
+    check(&format!("Host key verification failed.\n{banner}"), &["1 error Host key verification failed."]);
+    assert!(!read(&banner)[0].weak);
 }
 
 #[test]

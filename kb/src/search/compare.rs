@@ -39,6 +39,8 @@ pub struct Comparison {
     /// The rarest telling error that they share.
     pub shared_error: Option<Fingerprint>,
     pub same_top_frame: bool,
+    /// The question has the error that the case is about, and not only one that follows from it.
+    pub shares_a_lead: bool,
     /// Processes stand in several places, and each is one of the case's.
     same_standoff: bool,
     pub lines: Option<LinePair>,
@@ -121,6 +123,9 @@ impl Comparison {
                                 (standing * rarity * rarity, Some(ours.fingerprint));
                         }
                     }
+                    // The system's complaint is the same in a tool's message and in a program's exception. Its cause is not.
+                    let is_raised_elsewhere = ours.kind == SignatureKind::Exception && theirs.kind == SignatureKind::Error;
+                    self.shares_a_lead |= same && their_rank < logs && !is_raised_elsewhere;
                     self.same_core |= same && is_core;
                     self.similar_error = self.similar_error.max(likeness * standing);
                 }

@@ -231,6 +231,7 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
     let doubt = match () {
         () if approval <= -0.6 => Some(Doubt::VotedDown),
         () if is_boilerplate => Some(Doubt::OnlyGenericError),
+        () if shares_an_error && !comparison.shares_a_lead && case.samples.is_some() => Some(Doubt::OtherError),
         () if shares_an_error => None,
         () if is_all_log && query.signatures().is_empty() && query.reading.text.lines().nth(2).is_some() => Some(Doubt::NoFailure),
         () if other_name || (other_error && is_all_log) => Some(Doubt::OtherError),

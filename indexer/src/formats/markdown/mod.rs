@@ -59,7 +59,7 @@ pub(super) fn recognises(head: &str) -> bool {
     FRONT_MATTER.is_match(head) || SECTION_HEADING.is_match(head)
 }
 
-fn parse(text: &str) -> Result<Thread, Unreadable> {
+pub(crate) fn parse(text: &str) -> Result<Thread, Unreadable> {
     let text = text.trim_start();
     let (front, start, headings) = outline(text)?;
     let title_heading = headings

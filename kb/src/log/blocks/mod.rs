@@ -8,8 +8,15 @@ mod petsc;
 
 use super::{
     finding::{Finding, Findings},
-    lines::Line,
+    cues,
+    lines::{Line, Voice},
+    shapes::Shape,
 };
+
+crate::patterns! {
+    /// All that Open MPI knows when ssh or the remote shell has failed, which have said why just above.
+    NO_DAEMON = r"^(?:ORTE|PRTE) (?:was unable to reliably start|has lost communication)";
+}
 
 /// A block that starts at the first of the lines given to a reader. Positions count from there.
 struct Block {
@@ -29,7 +36,13 @@ pub fn find(findings: &mut Findings<'_>) {
         }
         if let Some(block) = READERS.iter().find_map(|read| read(&lines[at..])) {
             findings.take(at..at + block.length);
-            findings.found.extend(block.findings.into_iter().map(|found| Finding { at: at + found.at, ..found }));
+            for mut found in block.findings {
+                let follows_an_error = || lines[at.saturating_sub(2)..at].iter().any(|line| line.voice != Voice::Person && cues::severity(line.text).is_some());
+                if NO_DAEMON.is_match(&found.message) && follows_an_error() {
+                    found.shapes = found.shapes.with(Shape::Aftermath);
+                }
+                findings.found.push(Finding { at: at + found.at, ..found });
+            }
         }
     }
 }
