@@ -74,6 +74,6 @@ impl Site {
         // Without the configuration, a command cannot know how long this site keeps them.
         self.config.keep_questions_days.map(|days| library.expire_questions(days)).transpose()?;
         let wanted = starter == Starter::AsConfigured && self.config.starter != Some(false);
-        Ok(if wanted { library.with_starter()? } else { library })
+        Ok(if wanted { library.with_starter() } else { library })
     }
 }

@@ -1,5 +1,7 @@
 //! Everything that a question is answered from: the site's base, the starter pack and the site's way of reading logs.
 
+use std::sync::{Arc, LazyLock};
+
 use jiff::{SignedDuration, Timestamp};
 use seenit_indexer::{distill::Distiller, ingest, starter};
 use seenit_kb::{
@@ -22,11 +24,13 @@ use crate::curation;
 pub struct Library {
     /// `None` before anything was indexed.
     pub base: Option<Base>,
-    pub distiller: Distiller,
+    pub distiller: Arc<Distiller>,
     /// Where people reach the web pages.
     pub pages_url: Option<Url>,
-    starter: Option<Base>,
+    starter: Option<LazyLock<Option<Base>, Loading>>,
 }
+
+type Loading = Box<dyn FnOnce() -> Option<Base> + Send>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -48,11 +52,21 @@ impl Library {
         {
             base.store.set(Setting::SiteRules, &serde_json::to_string(rules).map_err(Error::from)?)?;
         }
-        Ok(Self { base, distiller: Distiller { reader }, pages_url: None, starter: None })
+        Ok(Self { base, distiller: Arc::new(Distiller { reader }), pages_url: None, starter: None })
     }
 
-    pub fn with_starter(self) -> Result<Self> {
-        Ok(Self { starter: Some(starter::load(&self.distiller)?), ..self })
+    /// The pack is loaded on a thread of its own, while the question is read.
+    pub fn with_starter(self) -> Self {
+        let distiller = Arc::clone(&self.distiller);
+        let loading = std::thread::Builder::new().spawn(move || starter::load(&distiller));
+        let wait: Loading = Box::new(|| {
+            let loaded = loading.ok().and_then(|thread| thread.join().ok()?.ok());
+            loaded.or_else(|| {
+                tracing::warn!("the built-in articles could not be loaded");
+                None
+            })
+        });
+        Self { starter: Some(LazyLock::new(wait)), ..self }
     }
 
     /// Makes cases again that another version or other rules made, and finishes a correction or an erasure that was cut
@@ -130,6 +144,6 @@ impl Library {
 
     /// The site's own base first.
     pub fn bases(&self) -> impl Iterator<Item = &Base> {
-        self.base.iter().chain(&self.starter)
+        self.base.iter().chain(self.starter.iter().flat_map(|starter| starter.as_ref()))
     }
 }

@@ -24,7 +24,7 @@ pub fn run(site: &Site, Report { weeks, until, output }: &Report) -> anyhow::Res
         page.gap();
         page.text(0, Style::Strong, &format!("{title}{}", if trends.is_empty() { ": none" } else { "" }));
         for trend in trends {
-            let (style, fix) = if trend.has_fix { (Style::Good, "Fixed") } else { (Style::Caution, "No fix") };
+            let (style, fix) = if trend.has_fix { (Style::Good, "Has fix") } else { (Style::Caution, "No fix") };
             let case = trend.case.as_ref().map(|id| format!(" · case {id}")).unwrap_or_default();
             page.brief_field(2, fix, style, &trend.error);
             page.field(2, "", Style::Faint, &format!("{} {}{case}", bars(&trend.by_week), trend.summary()));

@@ -31,10 +31,19 @@ pub fn load(distiller: &Distiller) -> Result<Base> {
     let source = base.store.ensure_source(&SourceName::starter(), Audience::Public)?;
     let distilled = articles().zip(CASES.lines()).map(|(thread, line)| {
         let mut case = serde_json::from_str(line)?;
-        quotes(&mut case).for_each(|quote| quote.text = thread.posts.get(quote.post).map(|post| post.body.clone()).unwrap_or_default());
-        Ok(Distilled { source: source.clone(), thread, cases: vec![(View::Whole, case)], links: Vec::new(), replaces: Vec::new() })
+        quotes(&mut case).for_each(|quote| {
+            quote.text = thread.posts.get(quote.post).map(|post| post.body.clone()).unwrap_or_default()
+        });
+        Ok(Distilled {
+            source: source.clone(),
+            thread,
+            cases: vec![(View::Whole, case)],
+            links: Vec::new(),
+            replaces: Vec::new(),
+        })
     });
     base.store.put(&distilled.collect::<Result<Vec<_>>>()?, &distiller.version())?;
+    base.write_turn()?.update_index()?;
     Ok(base)
 }
 
@@ -67,7 +76,10 @@ mod tests {
     use super::*;
 
     fn fresh_cases() -> Vec<Case> {
-        articles().flat_map(|thread| Distiller::default().cases(&SourceName::starter(), &thread)).map(|(_, case)| case).collect()
+        articles()
+            .flat_map(|thread| Distiller::default().cases(&SourceName::starter(), &thread))
+            .map(|(_, case)| case)
+            .collect()
     }
 
     #[test]
@@ -77,7 +89,8 @@ mod tests {
                 quotes(&mut case).for_each(|quote| quote.text.clear());
                 serde_json::to_string(&case).unwrap() + "\n"
             };
-            return std::fs::write("data/starter_cases.jsonl", fresh_cases().into_iter().map(line).collect::<String>()).unwrap();
+            return std::fs::write("data/starter_cases.jsonl", fresh_cases().into_iter().map(line).collect::<String>())
+                .unwrap();
         }
         let base = load(&Distiller::default()).unwrap();
         for fresh in fresh_cases() {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The longest start of `text` that fits in `bytes`.
 pub fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
@@ -19,6 +21,16 @@ pub fn shorten(text: &str, chars: usize) -> Cow<'_, str> {
 /// `text` with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// `text` on one line, with each accented or wide letter in one spelling.
+pub fn canonical(text: &str) -> String {
+    one_line(&text.nfkc().collect::<String>())
+}
+
+/// A person's name, the same however it was typed.
+pub fn name_key(name: &str) -> String {
+    canonical(name).trim_end_matches('.').to_lowercase()
 }
 
 /// `text` without the characters that move a cursor or reorder what is around them.

@@ -9,6 +9,7 @@ use crate::{
     case::{Outcome, Who},
     id::short_id,
     redact::{mask_personal_in, remove_secrets_in},
+    text::name_key,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -142,6 +143,16 @@ impl Thread {
 impl Post {
     /// Two missing authors are not the same person.
     pub fn same_author(&self, other: &Self) -> bool {
-        self.author.is_some() && self.author == other.author
+        self.author
+            .as_ref()
+            .zip(other.author.as_ref())
+            .is_some_and(|(own, other)| own == other || name_key(own) == name_key(other))
     }
+}
+
+#[test]
+fn a_name_is_the_same_in_any_case_and_composition() {
+    let by = |name: &str| Post { author: Some(name.to_owned()), ..Post::default() };
+    assert!(["ÉTÉ", "e\u{301}te\u{301}", " été. "].iter().all(|name| by(name).same_author(&by("été"))));
+    assert!(!by("ete").same_author(&by("été")) && !Post::default().same_author(&Post::default()));
 }

@@ -118,7 +118,7 @@ fn a_table_gives_the_same_cases_however_it_was_saved() {
     );
     assert_eq!([&clean[0]["outcome"], &clean[1]["outcome"]], ["accepted", "unresolved"]);
     let spreadsheet = "Tickets of March;;;;\r\n;;;;\r\nKEY;summary ;Description;CREATED;Solution\r\n\
-                       1;Dies;It stops, at once;01.03.2024;Raise the limit\r\n;;;;\r\n2;Slow;It crawls;20.03.2024;\r\n";
+                       1;Dies;It stops, at once;01.03.2024;Raise the limit\r\n;;;;\r\n2;Slow;It crawls;20.03.2024;\r\n;Total;2;;\r\n";
     assert_eq!(export(spreadsheet), clean);
 }
 

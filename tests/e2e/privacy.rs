@@ -16,7 +16,8 @@ fn no_surface_shows_what_does_not_belong_there() {
     // Words of a private case, of an internal note and of a notice for staff, and a token.
     const FOR_STAFF: [&str; 3] = ["flexd", "zanzibar", "timbuktu"];
     const TOKEN: &str = "hunterhunter2";
-    let (mut scene, desk) = (Scene::new(&Discord, 100), Desk::new(&Zammad, "mode = 'auto'\npoll_seconds = 1\nconfidence = 0.6"));
+    let (mut scene, desk) =
+        (Scene::new(&Discord, 100), Desk::new(&Zammad, "mode = 'auto'\npoll_seconds = 1\nconfidence = 0.6"));
     let noted = json!({"id": "noted", "title": "Quota", "posts": [
         {"author": "asker", "body": format!("error: quota daemon is asleep\nI log in with password={TOKEN}")},
         {"author": "helper", "body": "You need to wake it on zanzibar.", "internal": true, "accepted": true},

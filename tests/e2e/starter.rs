@@ -59,7 +59,10 @@ fn only_an_article_that_says_so_holds_for_any_name() {
         let answer = sandbox.write("kb/.keep", "").pipe("ask --json", log).json();
         answer["matches"][0]["thread"].as_str().filter(|_| answer["verdict"] == "match").map(str::to_owned)
     };
-    assert_eq!(first("/usr/bin/ld: cannot find -lnetcdff: No such file or directory").unwrap(), "link-library-not-found");
+    assert_eq!(
+        first("/usr/bin/ld: cannot find -lnetcdff: No such file or directory").unwrap(),
+        "link-library-not-found"
+    );
     assert_eq!(first("ModuleNotFoundError: No module named 'h5py'").unwrap(), "python-module-not-found");
     assert_eq!(first("a.o: undefined reference to `dgemm_'"), None);
     assert_eq!(first("rank 0 of 3\nrank 1 of 3\nrank 2 of 3\ngrid done"), None);

@@ -85,7 +85,8 @@ pub(super) fn read_samples(account: &Account, reader: &LogReader) -> Option<(Rea
     }
     let words = reader.read_text(&rest);
     if main_error(&words.signatures).is_some() { &mut readings } else { &mut others }.push(words);
-    let leads: HashSet<_> = readings.iter().filter_map(|reading| Some(reading.signatures.first()?.fingerprint)).collect();
+    let leads: HashSet<_> =
+        readings.iter().filter_map(|reading| Some(reading.signatures.first()?.fingerprint)).collect();
     let mut joined = Reading::default();
     for rank in 0..super::MOST_SIGNATURES {
         for reading in &readings {

@@ -61,9 +61,7 @@ fn is_hidden(name: &str) -> bool {
 fn is_mail_in_maildir(entry: &DirEntry) -> Option<bool> {
     let is_maildir = |folder: &Path| ["cur", "new"].iter().all(|name| folder.join(name).is_dir());
     let name = entry.file_name().to_string_lossy().to_lowercase();
-    entry
-        .path()
-        .parent()
-        .filter(|folder| is_maildir(folder))
-        .map(|_| matches!(&*name, "cur" | "new") || entry.path().join("cur").is_dir() && !DISCARDED_MAIL.contains(&&*name))
+    entry.path().parent().filter(|folder| is_maildir(folder)).map(|_| {
+        matches!(&*name, "cur" | "new") || entry.path().join("cur").is_dir() && !DISCARDED_MAIL.contains(&&*name)
+    })
 }

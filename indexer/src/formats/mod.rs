@@ -18,7 +18,7 @@ use std::ops::ControlFlow;
 pub use reading::RECORD_BYTES;
 use reading::{numbered_lines, read_text, read_whole, too_large};
 pub use record::{Left, Part, Piece, Record, Standing, Unreadable};
-use seenit_kb::{id::short_id, input::Input, text::one_line, thread::Thread};
+use seenit_kb::{id::short_id, input::Input, text::canonical, thread::Thread};
 use url::Url;
 
 /// In the order in which they are tried.
@@ -91,7 +91,7 @@ impl Context<'_> {
 /// The id of a thread that has none of its own: the same wherever its file lies, and after replies are added.
 fn id_from_content(thread: &Thread) -> String {
     let opening = thread.posts.first().map_or("", |post| &post.body);
-    short_id(&[&one_line(&thread.title), &one_line(opening)])
+    short_id(&[&canonical(&thread.title), &canonical(opening)])
 }
 
 #[cfg(test)]

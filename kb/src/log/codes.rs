@@ -130,7 +130,11 @@ fn signal(number: i64) -> Option<Code> {
 
 fn signal_by_text(text: &str) -> Option<Code> {
     let text = text.trim_start_matches(|c: char| !c.is_ascii_alphabetic()).to_ascii_lowercase();
-    TABLES.signal.iter().find(|entry| entry.text.get(..3).zip(text.get(..3)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))).map(Code::Signal)
+    TABLES
+        .signal
+        .iter()
+        .find(|entry| entry.text.get(..3).zip(text.get(..3)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)))
+        .map(Code::Signal)
 }
 
 fn windows(number: &str) -> Option<Code> {

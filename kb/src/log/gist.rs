@@ -73,7 +73,8 @@ impl Gist {
     pub fn of(message: &str, codes: &[Spelled], site: &Site) -> Self {
         let start = WRAPPED_CAUSE.find(message).map_or(0, |cause| cause.start());
         let worded = without_codes(message, start, codes);
-        let masked = mask(&TIGHT_COLON.replace_all(&CARRIAGE_RETURN.replace(&worded, "'carriage_return':"), "$1: $2"), site);
+        let masked =
+            mask(&TIGHT_COLON.replace_all(&CARRIAGE_RETURN.replace(&worded, "'carriage_return':"), "$1: $2"), site);
         let (clauses, asides) = parse(&masked);
         let (mut words, mut names) = statement(&clauses);
         if count_telling(&words) + names.len() == 0 {
@@ -128,8 +129,10 @@ impl Gist {
     pub fn wording(message: &str) -> Option<String> {
         let message = LINKED_LIBRARY.replace(message, " lib$1.a");
         let gist = Self::of(&message, &codes::decode(&message), &Site::default());
-        let is_name = |word: &str| gist.names.iter().any(|name| name.trim_start_matches('-').eq_ignore_ascii_case(word));
-        (!gist.names.is_empty()).then(|| gist.key.split(' ').filter(|word| !is_name(word)).collect::<Vec<_>>().join(" "))
+        let is_name =
+            |word: &str| gist.names.iter().any(|name| name.trim_start_matches('-').eq_ignore_ascii_case(word));
+        (!gist.names.is_empty())
+            .then(|| gist.key.split(' ').filter(|word| !is_name(word)).collect::<Vec<_>>().join(" "))
     }
 
     pub fn is_weak(&self) -> bool {
@@ -238,7 +241,10 @@ fn is_file(token: &str, name: &str) -> bool {
 
 /// The message from `start` on, with a space for each spelling of a code.
 fn without_codes(message: &str, start: usize, codes: &[Spelled]) -> String {
-    if codes.first().is_some_and(|fate| matches!(fate.code, Code::Signal(_)) && DEAD_COMMAND.is_match(&message[..fate.range.start])) {
+    if codes
+        .first()
+        .is_some_and(|fate| matches!(fate.code, Code::Signal(_)) && DEAD_COMMAND.is_match(&message[..fate.range.start]))
+    {
         return String::new();
     }
     let (mut rest, mut copied) = (String::new(), start);

@@ -124,7 +124,11 @@ impl<'a> Masker<'a> {
         let dated = || is_calendar(word) && word.starts_with(char::is_uppercase) && self.is_in_date(after);
         if (self.after_variable && is_unit(word)) || dated() {
             self.out.push_str(VARIABLE);
-        } else if self.is_code(word) || is_linked_library || (quoted && is_symbol(word)) || (after.starts_with('(') && is_symbol(word)) {
+        } else if self.is_code(word)
+            || is_linked_library
+            || (quoted && is_symbol(word))
+            || (after.starts_with('(') && is_symbol(word))
+        {
             self.out.push_str(word);
         } else {
             push_masked(&mut self.out, word);

@@ -97,7 +97,11 @@ pub fn whole_message(findings: &Findings<'_>, at: usize) -> (usize, usize, Strin
     const MOST_LINES: usize = 4;
     let lines = findings.lines;
     let mut start = at;
-    if start > 0 && !findings.is_taken(start - 1) && is_wrapped(&lines[start - 1], &lines[start]) && !PLACE.is_match(lines[start - 1].text) {
+    if start > 0
+        && !findings.is_taken(start - 1)
+        && is_wrapped(&lines[start - 1], &lines[start])
+        && !PLACE.is_match(lines[start - 1].text)
+    {
         start -= 1;
     }
     let mut end = at + 1;

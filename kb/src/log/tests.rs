@@ -311,10 +311,18 @@ proptest! {
 #[test]
 fn a_failed_mpi_call_is_known_by_its_class_of_error() {
     let open_mpi = |call: &str, class: &str| {
-        let lines = [&format!("An error occurred in {call}"), "on communicator MPI_COMM_WORLD", class, "MPI_ERRORS_ARE_FATAL (processes will now abort,"];
+        let lines = [
+            &format!("An error occurred in {call}"),
+            "on communicator MPI_COMM_WORLD",
+            class,
+            "MPI_ERRORS_ARE_FATAL (processes will now abort,",
+        ];
         lines.map(|line| format!("[n01:4711] *** {line}\n")).concat()
     };
-    check_apart(&open_mpi("MPI_Bcast", "MPI_ERR_TYPE: invalid datatype"), &open_mpi("MPI_Bcast", "MPI_ERR_COUNT: invalid count"));
+    check_apart(
+        &open_mpi("MPI_Bcast", "MPI_ERR_TYPE: invalid datatype"),
+        &open_mpi("MPI_Bcast", "MPI_ERR_COUNT: invalid count"),
+    );
     check_alike(&[
         &open_mpi("MPI_Recv", "MPI_ERR_TRUNCATE: message truncated"),
         &open_mpi("MPI_Wait", "MPI_ERR_TRUNCATE: message truncated"),
@@ -349,7 +357,9 @@ fn a_line_end_or_a_limit_is_one_error_in_any_script() {
 fn a_help_text_needs_no_word_of_failure() {
     let rule = "-".repeat(74);
     check(
-        &format!("{rule}\nmpirun has seen a wish to bind more ranks than cores.\n\nYou can override\nthis with an option.\n{rule}"),
+        &format!(
+            "{rule}\nmpirun has seen a wish to bind more ranks than cores.\n\nYou can override\nthis with an option.\n{rule}"
+        ),
         &["2 block mpirun has seen a wish to bind more ranks than cores."],
     );
 }

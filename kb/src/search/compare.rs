@@ -56,7 +56,9 @@ impl Comparison {
             }
         }
         let places = || query.signatures().iter().filter(|own| !own.weak);
-        let is_shared = |own: &Signature| own.kind == SignatureKind::Stack && case.signatures.iter().any(|their| their.fingerprint == own.fingerprint);
+        let is_shared = |own: &Signature| {
+            own.kind == SignatureKind::Stack && case.signatures.iter().any(|their| their.fingerprint == own.fingerprint)
+        };
         comparison.same_standoff = places().count() > 1 && places().all(is_shared);
         let title: HashSet<String> = terms(&case.title).into_iter().collect();
         let covered = weight_of(title.iter().filter(|term| query.words.contains(*term)), corpus)?;
@@ -103,7 +105,7 @@ impl Comparison {
             for (their_rank, (theirs, their_words)) in theirs.iter().zip(&their_words).enumerate() {
                 let standing = 1.0 / (1.0 + 0.3 * our_rank as f32 + 0.1 * (their_rank / logs) as f32);
                 let same = ours.fingerprint == theirs.fingerprint
-|| (case.any_name && our_rank == 0 && their_rank < logs && differ_only_in_names(ours, theirs));
+                    || (case.any_name && our_rank == 0 && their_rank < logs && differ_only_in_names(ours, theirs));
                 let shared = weight_of(our_words.intersection(their_words), corpus)?;
                 let likeness = match (same, shared > 0.0) {
                     (true, _) => 1.0,
@@ -124,7 +126,8 @@ impl Comparison {
                         }
                     }
                     // The system's complaint is the same in a tool's message and in a program's exception. Its cause is not.
-                    let is_raised_elsewhere = ours.kind == SignatureKind::Exception && theirs.kind == SignatureKind::Error;
+                    let is_raised_elsewhere =
+                        ours.kind == SignatureKind::Exception && theirs.kind == SignatureKind::Error;
                     self.shares_a_lead |= same && their_rank < logs && !is_raised_elsewhere;
                     self.same_core |= same && is_core;
                     self.similar_error = self.similar_error.max(likeness * standing);

@@ -181,7 +181,8 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
     let Candidate { case, shelf, mut features, shared_words } = candidate;
     let comparison = Comparison::new(query, &case, corpus)?;
     let has_telling_stack = query.signatures().iter().any(|own| own.kind == SignatureKind::Stack && !own.weak);
-    let shares_an_error = comparison.same_error > 0.0 || comparison.same_core || (comparison.alignment > 0.5 && has_telling_stack);
+    let shares_an_error =
+        comparison.same_error > 0.0 || comparison.same_core || (comparison.alignment > 0.5 && has_telling_stack);
     let other_error = main_error(query.signatures()).and(main_error(&case.signatures)).is_some() && !shares_an_error;
     let other_name = other_error && comparison.similar_error > 0.35;
     let other_fate = fate(query.signatures())
@@ -233,7 +234,9 @@ fn assess(candidate: Candidate, query: &Query<'_>, corpus: &Corpus<'_>) -> Resul
         () if is_boilerplate => Some(Doubt::OnlyGenericError),
         () if shares_an_error && !comparison.shares_a_lead && case.samples.is_some() => Some(Doubt::OtherError),
         () if shares_an_error => None,
-        () if is_all_log && query.signatures().is_empty() && query.reading.text.lines().nth(2).is_some() => Some(Doubt::NoFailure),
+        () if is_all_log && query.signatures().is_empty() && query.reading.text.lines().nth(2).is_some() => {
+            Some(Doubt::NoFailure)
+        }
         () if other_name || (other_error && is_all_log) => Some(Doubt::OtherError),
         () if only_generic && (is_all_log || comparison.title_likeness < 0.5) => Some(Doubt::OnlyGenericError),
         () => (shared_words.len() < 4).then_some(Doubt::FewWords),

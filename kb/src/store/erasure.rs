@@ -14,6 +14,7 @@ use crate::{
     audience::SourceName,
     error::{Error, Result},
     id::digest,
+    text::name_key,
     thread::{Post, Thread},
 };
 
@@ -156,7 +157,7 @@ impl ErasedAuthors {
     }
 
     fn of(name: &str, source: Option<&SourceName>) -> Self {
-        Self([author_digest(source.map_or(EVERY_SOURCE, SourceName::as_str), &folded(name))].into_iter().collect())
+        Self([author_digest(source.map_or(EVERY_SOURCE, SourceName::as_str), &name_key(name))].into_iter().collect())
     }
 }
 
@@ -185,7 +186,7 @@ impl Tombstone<'_> {
 fn survey(db: &Connection, subject: &Subject) -> Result<Erasure> {
     let (source, id, author) = match subject {
         Subject::Author { name, source } => {
-            (source.as_ref(), None, Some((folded(name), ErasedAuthors::of(name, source.as_ref()))))
+            (source.as_ref(), None, Some((name_key(name), ErasedAuthors::of(name, source.as_ref()))))
         }
         Subject::Thread { id, source } => (Some(source), Some(id), None),
         Subject::Source(name) => (Some(name), None, None),
@@ -280,11 +281,7 @@ fn erase_source(db: &Connection, name: &SourceName) -> Result<()> {
 
 /// "A B <a@b>" is known by the whole, by the name and by the address.
 fn names(author: &str) -> impl Iterator<Item = String> {
-    [author].into_iter().chain(author.split(['<', '>'])).map(folded).filter(|name| !name.is_empty())
-}
-
-fn folded(name: &str) -> String {
-    crate::text::one_line(name).to_lowercase()
+    [author].into_iter().chain(author.split(['<', '>'])).map(name_key).filter(|name| !name.is_empty())
 }
 
 fn author_digest(source: &str, name: &str) -> [u8; 32] {

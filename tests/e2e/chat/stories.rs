@@ -6,7 +6,10 @@ use super::{
     scene::{PRIVATE_ERROR, Scene, assert_holds, button},
     standin::{ASKER, AUTO, Act, BYSTANDER, DIRECT, Fault, HELPER, PUBLIC, Protocol, SHADOW, STAFF, Said, UNLISTED},
 };
-use crate::{sandbox::{KNOWN_ERROR, Run, UNKNOWN_ERROR, gzip, thread}, server::SERVE};
+use crate::{
+    sandbox::{KNOWN_ERROR, Run, UNKNOWN_ERROR, gzip, thread},
+    server::SERVE,
+};
 
 const FIX: &str = "module load hdf5/1.10";
 const NOTHING: &str = "Nothing like it";

@@ -56,7 +56,7 @@ pub async fn page(State(web): State<Arc<Web>>, caller: Caller, RawQuery(query): 
                     article.card {
                         h3 { a href=(parts::case_path(&review.case)) { (line(&review.case.title, 200)) } }
                         p.facts { (parts::standing(&review.case)) span { (review.reason()) } }
-                        @if let Some(fix) = &review.case.fix { p.faint { (line(&fix.text, 240)) } }
+                        @if let Some(fix) = &review.case.fix { p.faint { (line(&fix.text.replace("```", ""), 240)) } }
                     }
                 }
                 h2 #notices { "Notices" }

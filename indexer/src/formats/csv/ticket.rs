@@ -22,6 +22,7 @@ patterns! {
     CLOSED = r"(?i)^(?:closed|geschlossen|cerrad[oa]|fermée?|fechado)$";
     /// What a cell says in place of nothing.
     NOTHING = r"(?i)^(?:n/?a|#n/a|null|none|nan|-+|unresolved)$";
+    SUM = r"(?i)^(?:(?:grand |sub)?totals?|sum|summe|gesamt):?$";
     WIKI = r"\{(?:code|noformat|quote|color)[}:]|\{\{\S.*?\}\}|(?m:^h[1-6]\. )|\[~";
 }
 
@@ -59,7 +60,13 @@ impl Ticket {
         let is_footer = width > 2
             && cells.iter().filter(|cell| !cell.trim_ascii().is_empty()).count() == 1
             && !columns.of(Field::Id).is_empty();
-        if title.is_none() && body.is_empty() || is_footer || names(cells) == columns.headers {
+        let is_sum = row.one(Field::Id).is_none_or(|id| SUM.is_match(&id))
+            && cells
+                .iter()
+                .map(|cell| text_of(cell.trim_ascii()))
+                .find(|cell| !cell.is_empty())
+                .is_some_and(|first| SUM.is_match(&first));
+        if title.is_none() && body.is_empty() || is_sum || is_footer || names(cells) == columns.headers {
             return Ok(None);
         }
         let opening = Post {

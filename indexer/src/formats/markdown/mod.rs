@@ -60,7 +60,9 @@ pub(super) fn recognises(head: &str) -> bool {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Thread, Unreadable> {
-    let text = text.trim_start();
+    // Word processors and web pages put these after a heading's sign.
+    let text = text.trim_start().replace('\u{a0}', " ");
+    let text = text.as_str();
     let (front, start, headings) = outline(text)?;
     let title_heading = headings
         .first()
@@ -112,7 +114,8 @@ fn facts(front: &FrontMatter) -> Result<Article, Unreadable> {
         (Value::Bool(false), _) | (_, Some("no" | "false")) => Ok(Some(false)),
         _ => Err(Unreadable::at(1, format!("{key}: write true or false"))),
     };
-    let (reproduced, any_name) = (flag("reproduced", &front.reproduced)?, flag("any_name", &front.any_name)? == Some(true));
+    let (reproduced, any_name) =
+        (flag("reproduced", &front.reproduced)?, flag("any_name", &front.any_name)? == Some(true));
     let usual = if reproduced == Some(false) { Outcome::Suggested } else { Outcome::Accepted };
     let outcome = named("outcome", front.outcome.as_deref())?.unwrap_or(usual);
     Ok(Article { outcome, who: named::<Who>("who", front.who.as_deref())?, reproduced, any_name })

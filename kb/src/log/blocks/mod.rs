@@ -7,8 +7,8 @@ mod open_mpi;
 mod petsc;
 
 use super::{
-    finding::{Finding, Findings},
     cues,
+    finding::{Finding, Findings},
     lines::{Line, Voice},
     shapes::Shape,
 };
@@ -37,7 +37,11 @@ pub fn find(findings: &mut Findings<'_>) {
         if let Some(block) = READERS.iter().find_map(|read| read(&lines[at..])) {
             findings.take(at..at + block.length);
             for mut found in block.findings {
-                let follows_an_error = || lines[at.saturating_sub(2)..at].iter().any(|line| line.voice != Voice::Person && cues::severity(line.text).is_some());
+                let follows_an_error = || {
+                    lines[at.saturating_sub(2)..at]
+                        .iter()
+                        .any(|line| line.voice != Voice::Person && cues::severity(line.text).is_some())
+                };
                 if NO_DAEMON.is_match(&found.message) && follows_an_error() {
                     found.shapes = found.shapes.with(Shape::Aftermath);
                 }

@@ -37,7 +37,11 @@ pub fn read(lines: &[Line<'_>]) -> Option<Block> {
     let cause = entries.iter().rev().map(|entry| entry.trim()).find(|entry| !entry.is_empty() && !CALL.is_match(entry));
     let Some(cause) = cause else {
         // Another rank's stack, cut short.
-        let finding = Finding { role: Role::Consequence, shapes: Shapes::of(headline.text), ..Finding::new(0, SignatureKind::Block, headline.text) };
+        let finding = Finding {
+            role: Role::Consequence,
+            shapes: Shapes::of(headline.text),
+            ..Finding::new(0, SignatureKind::Block, headline.text)
+        };
         return Some(Block { length, findings: vec![finding] });
     };
     // Versions differ in the sizes that they add, and Open MPI calls it by this name.
