@@ -1,6 +1,6 @@
 //! The arguments of the commands that keep a base in order.
 
-use std::{num::NonZeroU8, path::PathBuf};
+use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Subcommand, ValueEnum, builder::NonEmptyStringValueParser};
 use jiff::{Timestamp, civil::Date};
@@ -113,9 +113,9 @@ pub struct Review {
 
 #[derive(Args)]
 pub struct Report {
-    /// How many weeks to look back over [default: 12]
-    #[arg(long, value_name = "N")]
-    pub weeks: Option<NonZeroU8>,
+    /// How many weeks to look back over
+    #[arg(long, value_name = "N", default_value_t = seenit_bot::report::DEFAULT_WEEKS, value_parser = clap::value_parser!(u8).range(1..))]
+    pub weeks: u8,
     /// The last day [default: that of the latest case or question]
     #[arg(long, value_name = "DATE")]
     pub until: Option<Date>,

@@ -1,10 +1,12 @@
 //! `show` and `export`.
 
-use std::{fs, path::Path};
+use std::{collections::HashMap, fs, path::Path};
 
 use anyhow::{Context, ensure};
 use seenit_indexer::formats::markdown;
-use seenit_kb::{audience::Scope, base::create_private, id::CaseId, store::Votes, text::counted};
+use seenit_kb::{
+    audience::Scope, base::create_private, case::Original, id::CaseId, search::main_error, store::Votes, text::counted,
+};
 
 use super::Status;
 use crate::{
@@ -61,10 +63,20 @@ pub fn export(site: &Site, arguments: &Export) -> anyhow::Result<Status> {
         "{} is not empty. Name a new folder with --out",
         folder.display()
     );
-    let mut written = 0;
+    let (mut written, mut lent) = (0, HashMap::<_, Vec<_>>::new());
+    store.for_each_case(&scope, |case| {
+        if let Some(Original::Case(original)) = case.duplicate_of.filter(|_| case.retired.is_none()) {
+            lent.entry(original).or_default().extend(main_error(&case.signatures).map(|error| error.example.clone()));
+        }
+        anyhow::Ok(())
+    })?;
     store.for_each_case(&scope, |case| {
         if case.retired.is_none() && case.duplicate_of.is_none() {
-            fs::write(folder.join(format!("{}.md", case.id)), markdown::article(&case)?).with_context(failed)?;
+            fs::write(
+                folder.join(format!("{}.md", case.id)),
+                markdown::article(&case, &lent.remove(&case.id).unwrap_or_default())?,
+            )
+            .with_context(failed)?;
             written += 1;
         }
         anyhow::Ok(())

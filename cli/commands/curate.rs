@@ -9,6 +9,7 @@ use seenit_kb::{
     case::Case,
     correction::Wording,
     filter::start_of,
+    id::CaseId,
     store::Votes,
     text::counted,
 };
@@ -30,7 +31,7 @@ pub fn curate(site: &Site, command: &Curate) -> anyhow::Result<Status> {
     let curator = Curator { library: &library, name: if let Curate::Fix(fix) = command { &fix.by } else { "staff" } };
     let case = match command {
         Curate::Fix(arguments) => fix(&curator, arguments)?,
-        Curate::Merge { case, into } => curator.merge(case, into)?,
+        Curate::Merge { case, into } => merge(&curator, case, into)?,
         Curate::Undo { case } => curator.undo(case)?,
         Curate::Retire(arguments) => return retire(&curator, arguments),
     };
@@ -62,6 +63,14 @@ fn fix(curator: &Curator<'_>, Fix { case, post, text, file, public, .. }: &Fix) 
     Ok(case)
 }
 
+fn merge(curator: &Curator<'_>, case: &CaseId, into: &CaseId) -> anyhow::Result<Case> {
+    let merged = curator.merge(case, into)?;
+    if curator.library.case(case, &Scope::PUBLIC)?.is_some_and(|seen| seen.duplicate_of.is_none()) {
+        warn(format_args!("the public cannot see {into}, and still gets this case. To stop that, retire it instead"));
+    }
+    Ok(merged)
+}
+
 fn retire(curator: &Curator<'_>, arguments: &Retire) -> anyhow::Result<Status> {
     let Retire { cases: named, environment, fix_contains, source, before, reason, yes } = arguments;
     let mut cases = named.iter().map(|id| Ok(curator.find(id)?.0)).collect::<anyhow::Result<Vec<_>>>()?;
@@ -79,6 +88,9 @@ fn retire(curator: &Curator<'_>, arguments: &Retire) -> anyhow::Result<Status> {
         }
     }
     curator.retire(&cases, Wording { text: reason.clone(), is_public: false })?;
+    if !reason.is_empty() {
+        warn("whoever may see a case's page can read the reason");
+    }
     render::say(&format!("Retired {}. `seenit curate undo CASE` brings one back.", counted(cases.len(), "case")))
 }
 

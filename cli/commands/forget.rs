@@ -20,7 +20,7 @@ pub fn run(site: &Site, arguments: &Forget) -> anyhow::Result<Status> {
     let subject = subject(store, arguments)?;
     let planned = store.survey(&subject)?;
     if let Subject::Author { name, .. } = &subject
-        && planned.posts + planned.questions == 0
+        && planned.posts + planned.questions + planned.signed == 0
     {
         bail!("nothing by {name} is stored. Give the name as `seenit show` prints it, or a chat user's id");
     }
@@ -34,13 +34,16 @@ pub fn run(site: &Site, arguments: &Forget) -> anyhow::Result<Status> {
     let mut page = Page::new();
     page.text(0, Style::Strong, &format!("Erased {}. No file or sync will bring it back.", extent(&erased)));
     page.text(0, Style::Plain, "What other people quoted of it in posts that remain is still there. Backups and exports are unchanged: replace them.");
-    for (source, thread) in &erased.still_named_in {
-        page.text(
-            0,
-            Style::Caution,
-            &format!("Others still name the author in thread {thread} of {source}. --thread erases it."),
-        );
+    if erased.signed > 0 {
+        page.text(0, Style::Plain, &format!("The name is taken off {}.", counted(erased.signed, "correction")));
     }
+    if !erased.still_named_in.is_empty() {
+        page.text(0, Style::Caution, "Others still name the author in these threads, which --thread erases:");
+    }
+    erased
+        .still_named_in
+        .iter()
+        .for_each(|(source, thread)| page.text(2, Style::Plain, &format!("{source}  {thread}")));
     page.print()?;
     Ok(Status::Done)
 }

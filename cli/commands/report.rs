@@ -1,8 +1,6 @@
 //! `report`.
 
-use std::num::NonZeroU8;
-
-use seenit_bot::report::{DEFAULT_WEEKS, report};
+use seenit_bot::report::report;
 
 use super::Status;
 use crate::{
@@ -12,8 +10,7 @@ use crate::{
 };
 
 pub fn run(site: &Site, Report { weeks, until, output }: &Report) -> anyhow::Result<Status> {
-    let report =
-        report(&site.open_existing(Starter::AsConfigured)?, weeks.map_or(DEFAULT_WEEKS, NonZeroU8::get), *until)?;
+    let report = report(&site.open_existing(Starter::AsConfigured)?, *weeks, *until)?;
     if output.json {
         return render::json(&report).map(|()| Status::Done);
     }

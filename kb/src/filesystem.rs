@@ -30,10 +30,11 @@ pub fn create_private_file(file: &Path) -> io::Result<()> {
 pub fn create_whole(file: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let failed = |cause| Error::File { path: file.to_owned(), cause };
     if file.exists() {
-        return Err(failed(io::ErrorKind::AlreadyExists.into()));
+        return Err(failed(io::Error::other("it exists. Name a new file")));
     }
     let file = std::path::absolute(file).map_err(failed)?;
-    let draft = NamedTempFile::with_prefix_in("seenit.draft", file.parent().unwrap_or(&file)).map_err(failed)?;
+    let draft = NamedTempFile::with_prefix_in("seenit.draft", file.parent().unwrap_or(&file))
+        .map_err(|cause| failed(cause.kind().into()))?;
     write(draft.path())?;
     draft.as_file().sync_all().map_err(failed)?;
     draft.persist_noclobber(&file).map(drop).map_err(|refusal| failed(refusal.error))

@@ -37,6 +37,7 @@ fn a_chosen_fix_wins_and_outlasts_an_update_a_new_index_and_new_rules() {
     let (id, before) = (sandbox.case_of("1"), sandbox.export());
     assert_eq!(first(&sandbox, ERROR)["thread"], "2");
     sandbox.run(&format!("curate fix {id} --post 9")).exits(2).warns("posts 0 to 3");
+    sandbox.run(&format!("curate fix {id} --post 0")).exits(2).warns("is the question");
     sandbox.run(&format!("curate fix {id} --post 1")).ok().prints("checked by staff");
     let wins = || assert_eq!(first(&sandbox, ERROR)["fix"]["text"], "Try `mount -a` there.");
     wins();
@@ -73,6 +74,11 @@ fn a_rewritten_fix_beside_internal_notes_is_private_until_declared_public() {
         .ok()
         .prints("needs root");
     assert!(public().contains("quotad wake"));
+
+    sandbox.run(&format!("curate fix {} --text Use~rsync.", sandbox.case_of("3"))).ok().warns("so is this fix");
+    let later = json!({"id": "3", "posts": [{"body": OTHER_ERROR}, {"body": "Closed.", "internal": true}]});
+    sandbox.write("n.jsonl", later.to_string()).run("index n.jsonl --source forum").prints("1 updated");
+    sandbox.run("export --public").prints("Use rsync.");
 }
 
 #[test]
@@ -82,6 +88,10 @@ fn a_merged_case_lends_its_error_and_a_retired_one_is_not_offered() {
     sandbox.run(&format!("curate merge {open} --into {solved}")).ok();
     sandbox.run(&format!("curate merge {solved} --into {open}")).exits(2).warns("was merged into it");
     assert_eq!(first(&sandbox, OTHER_ERROR)["id"], *solved);
+
+    sandbox.run("export --format markdown").ok().prints("2 articles");
+    sandbox.run("--kb copy index seenit-articles").ok();
+    sandbox.pipe("--kb copy ask", OTHER_ERROR).prints("reboot the node");
 
     sandbox.run("curate retire --environment Open~MPI~1.5 --yes").exits(1);
     sandbox.pipe("curate retire --environment openmpi~1", "n\n").exits(2).prints(&old);

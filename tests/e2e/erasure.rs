@@ -110,3 +110,17 @@ fn old_questions_expire() {
     sandbox.write("seenit.toml", "keep_questions_days = 11").run("log").prints("numbat");
     sandbox.write("seenit.toml", "keep_questions_days = 9").run("log").prints("No bot has had a question");
 }
+
+#[test]
+fn an_authors_erasure_names_what_remains_and_spares_other_sources() {
+    let sandbox = Sandbox::new();
+    let replied_by = |author: &str| json!({"id": "1", "posts": [{"id": "1", "body": KNOWN_ERROR}, {"id": "2", "author": author, "body": "Reboot."}]});
+    let forum = format!("{}\n{}", replied_by("Quokka"), thread("2", "Thanks", &["I owe this to quokka."]));
+    sandbox.write("tickets.jsonl", replied_by("helper").to_string()).run("index tickets.jsonl --source tickets").ok();
+    let ticket = sandbox.case_of("1");
+    sandbox.run(&format!("curate fix {ticket} --post 1 --by Quokka")).ok();
+    sandbox.write("forum.jsonl", forum).run("index forum.jsonl --source forum").ok();
+    sandbox.run("forget --author Quokka --yes").ok().prints("taken off 1 correction").prints("forum  2");
+    assert!(!sandbox.base_holds("Quokka"));
+    sandbox.run(&format!("show {ticket}")).prints("checked by staff");
+}

@@ -11,7 +11,7 @@ use seenit_indexer::ingest;
 use seenit_kb::{
     audience::{Scope, SourceName},
     base::Base,
-    case::{Case, Original},
+    case::{Case, Original, Quote},
     correction::{Correction, Edit, Wording},
     error::Error,
     id::CaseId,
@@ -61,6 +61,11 @@ impl Curator<'_> {
                 thread.posts.len().saturating_sub(1)
             ));
         }
+        if post == case.problem.post
+            && case.fix.as_ref().is_none_or(|fix| fix.post != post || fix.post_id == Quote::REWRITTEN)
+        {
+            return refuse(format!("post {post} is the question. If it holds the fix too, give that as text"));
+        }
         self.edit(&case, Edit::ChooseFix(thread.post_id(post)))
     }
 
@@ -68,7 +73,10 @@ impl Curator<'_> {
         if wording.text.trim().is_empty() {
             return refuse("the new fix is empty");
         }
-        self.edit(&self.find(id)?.0, Edit::RewriteFix(cleaned(wording)?))
+        let (case, thread) = self.find(id)?;
+        // A note that comes later cannot have found its way into these words.
+        let is_public = wording.is_public || !thread.has_internal_posts();
+        self.edit(&case, Edit::RewriteFix(cleaned(Wording { is_public, ..wording })?))
     }
 
     pub fn merge(&self, id: &CaseId, into: &CaseId) -> Result<Case> {
@@ -121,6 +129,9 @@ impl Curator<'_> {
     }
 
     fn edit(&self, case: &Case, edit: Edit) -> Result<Case> {
+        if case.retired.is_some() {
+            return refuse(format!("{} is retired. Undo that first", case.id));
+        }
         self.apply(std::slice::from_ref(case), &edit)?;
         Ok(self.find(&case.id)?.0)
     }

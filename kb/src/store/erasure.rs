@@ -39,6 +39,8 @@ pub struct Erasure {
     pub threads: usize,
     pub posts: usize,
     pub questions: usize,
+    /// Corrections that bear the author's name. They stay, without it.
+    pub signed: usize,
     /// The threads in which other people name the author, as they do above a quotation. These words stay.
     pub still_named_in: Vec<(SourceName, String)>,
     #[serde(skip)]
@@ -204,14 +206,36 @@ fn survey(db: &Connection, subject: &Subject) -> Result<Erasure> {
             continue;
         };
         let (own, others): (Vec<_>, Vec<_>) = thread.posts.iter().partition(|post| author.wrote(&source.name, post));
-        if !own.is_empty() {
-            erasure.in_part.push(row);
-            erasure.posts += own.len();
-            let is_named = others.iter().any(|post| post.body.to_lowercase().contains(name));
-            erasure.still_named_in.extend(is_named.then_some((source.name, thread.id)));
-        }
+        erasure.in_part.extend((!own.is_empty()).then_some(row));
+        erasure.posts += own.len();
+        let is_named = others.iter().any(|post| mentions(&post.body, name));
+        erasure.still_named_in.extend(is_named.then_some((source.name, thread.id)));
+    }
+    if let Subject::Author { name, source } = subject {
+        erasure.signed = signed_by(db, name, source.as_ref())?.len();
     }
     Ok(Erasure { threads: erasure.whole.len(), ..erasure })
+}
+
+fn mentions(text: &str, name: &str) -> bool {
+    let text = text.to_lowercase();
+    let stands_alone = |at: usize| {
+        !text[..at].ends_with(char::is_alphanumeric) && !text[at + name.len()..].starts_with(char::is_alphanumeric)
+    };
+    text.match_indices(name).any(|(at, _)| stands_alone(at))
+}
+
+/// The row, source and thread of each correction by this author.
+fn signed_by(db: &Connection, name: &str, source: Option<&SourceName>) -> Result<Vec<(i64, SourceName, String)>> {
+    let mut query = db.prepare("SELECT data ->> 'by', corrections.rowid, name, thread FROM corrections JOIN sources ON row = source WHERE name = coalesce(?, name)")?;
+    let all =
+        query.query_map([source], |row| Ok((row.get::<_, String>(0)?, (row.get(1)?, row.get(2)?, row.get(3)?))))?;
+    Ok(all
+        .collect::<Result<Vec<_>, _>>()?
+        .into_iter()
+        .filter(|(by, _)| name_key(by) == name_key(name))
+        .map(|(_, place)| place)
+        .collect())
 }
 
 /// A condition on `questions`, and its values.
@@ -255,13 +279,17 @@ fn bury(db: &Connection, source: &SourceName, thread: &Thread) -> Result<()> {
 /// Their replies go when the threads are distilled again.
 fn erase_author(db: &Connection, name: &str, source: Option<&SourceName>, replied_in: &[ThreadRow]) -> Result<()> {
     let author = ErasedAuthors::of(name, source);
+    for (row, source, thread) in signed_by(db, name, source)? {
+        db.execute("UPDATE corrections SET data = json_set(data, '$.by', 'staff') WHERE rowid = ?", [row])?;
+        corrections::outdate(db, &source, &thread)?;
+    }
     let mut digests: Vec<_> = author.0.iter().copied().collect();
     for stored in replied_in.iter().filter_map(|&row| threads::read_thread(db, row).transpose()) {
         let StoredThread { source, thread, .. } = stored?;
         for id in thread.posts.iter().filter(|post| author.wrote(&source.name, post)).flat_map(|post| &post.id) {
             digests.push(post_digest(&source.name, id));
-            let chosen = "DELETE FROM corrections WHERE thread = ?1 AND ?2 IN (problem, data ->> '$.edit.choose_fix')";
-            db.execute(chosen, (&thread.id, id))?;
+            let chosen = "DELETE FROM corrections WHERE source = ? AND thread = ? AND ? IN (problem, data ->> '$.edit.choose_fix')";
+            db.execute(chosen, (source.row, &thread.id, id))?;
         }
         corrections::outdate(db, &source.name, &thread.id)?;
     }

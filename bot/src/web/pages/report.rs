@@ -1,6 +1,6 @@
 //! The report, with its plots.
 
-use std::{num::NonZeroU8, sync::Arc};
+use std::sync::Arc;
 
 use axum::extract::{RawQuery, State};
 use jiff::civil::Date;
@@ -18,7 +18,7 @@ use crate::{
 #[serde(default)]
 struct Period {
     #[serde(deserialize_with = "blank_is_none")]
-    weeks: Option<NonZeroU8>,
+    weeks: Option<u8>,
     #[serde(deserialize_with = "blank_is_none")]
     until: Option<Date>,
 }
@@ -26,8 +26,7 @@ struct Period {
 pub async fn page(State(web): State<Arc<Web>>, caller: Caller, RawQuery(query): RawQuery) -> Result<Markup, Refusal> {
     caller.check_overseer()?;
     let Period { weeks, until } = form(query.unwrap_or_default().as_bytes())?;
-    let report =
-        web.read(move |web| Ok(report(&web.library, weeks.map_or(DEFAULT_WEEKS, NonZeroU8::get), until)?)).await?;
+    let report = web.read(move |web| Ok(report(&web.library, weeks.unwrap_or(DEFAULT_WEEKS), until)?)).await?;
     let content = html! {
         div.medium {
             div.row.heading {

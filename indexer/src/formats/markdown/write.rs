@@ -29,7 +29,8 @@ struct FrontMatter<'a> {
     any_name: bool,
 }
 
-pub fn article(case: &Case) -> Result<String, serde_norway::Error> {
+/// `lent` are the errors of the cases that were merged into it.
+pub fn article(case: &Case, lent: &[String]) -> Result<String, serde_norway::Error> {
     let fix = case.fix.as_ref();
     let front = serde_norway::to_string(&FrontMatter {
         id: case.id.as_str(),
@@ -47,7 +48,9 @@ pub fn article(case: &Case) -> Result<String, serde_norway::Error> {
     // The log may have come in a later post.
     let quoted = one_line(&case.problem.text);
     let errors = case.signatures.iter().filter(|error| !error.weak).take(3).map(|error| error.example.as_str());
-    for error in errors.filter(|error| case.samples.is_none() && !quoted.contains(error)) {
+    for error in
+        errors.filter(|error| case.samples.is_none() && !quoted.contains(error)).chain(lent.iter().map(String::as_str))
+    {
         problem += &format!("\n\n{}", fenced(error));
     }
     let products: Vec<_> = case.environment.iter().map(ToString::to_string).collect();
