@@ -43,7 +43,7 @@ fn no_surface_shows_what_does_not_belong_there() {
         let log = format!("{error}\nexport API_PASSWORD={TOKEN}");
         public.extend([PUBLIC, AUTO, DIRECT].map(|channel| scene.ask(scene.draft(channel, &log))));
         staff += &scene.ask(scene.draft(STAFF, &log));
-        let ticket = desk.world().open(&log);
+        let ticket = desk.world().open(&format!("{error}. I log in with password={TOKEN}"));
         let note = scene.wait("a note", || desk.notes(ticket).pop());
         assert!(note.is_internal);
         notes += &note.text;
