@@ -25,12 +25,23 @@ pub fn one_line(text: &str) -> String {
 
 /// `text` on one line, with each accented or wide letter in one spelling.
 pub fn canonical(text: &str) -> String {
-    one_line(&text.nfkc().collect::<String>())
+    if text.is_ascii() { one_line(text) } else { one_line(&text.nfkc().collect::<String>()) }
 }
 
 /// A person's name, the same however it was typed.
 pub fn name_key(name: &str) -> String {
     canonical(name).trim_end_matches('.').to_lowercase()
+}
+
+/// Whether two names have one [`name_key`]. Distilling asks this of every pair of posts.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    let words = |name| {
+        str::trim_end_matches(str::trim_end(name), '.')
+            .split_whitespace()
+            .flat_map(|word| word.bytes().chain([b' ']))
+            .map(|byte| byte.to_ascii_lowercase())
+    };
+    if one.is_ascii() && other.is_ascii() { words(one).eq(words(other)) } else { name_key(one) == name_key(other) }
 }
 
 /// `text` without the characters that move a cursor or reorder what is around them.

@@ -9,7 +9,7 @@ use crate::{
     case::{Outcome, Who},
     id::short_id,
     redact::{mask_personal_in, remove_secrets_in},
-    text::name_key,
+    text::is_same_name,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -143,10 +143,7 @@ impl Thread {
 impl Post {
     /// Two missing authors are not the same person.
     pub fn same_author(&self, other: &Self) -> bool {
-        self.author
-            .as_ref()
-            .zip(other.author.as_ref())
-            .is_some_and(|(own, other)| own == other || name_key(own) == name_key(other))
+        self.author.as_ref().zip(other.author.as_ref()).is_some_and(|(own, other)| is_same_name(own, other))
     }
 }
 
@@ -154,5 +151,6 @@ impl Post {
 fn a_name_is_the_same_in_any_case_and_composition() {
     let by = |name: &str| Post { author: Some(name.to_owned()), ..Post::default() };
     assert!(["ÉTÉ", "e\u{301}te\u{301}", " été. "].iter().all(|name| by(name).same_author(&by("été"))));
+    assert!(by("An  Asker.").same_author(&by("an asker")) && !by("an asker").same_author(&by("anasker")));
     assert!(!by("ete").same_author(&by("été")) && !Post::default().same_author(&Post::default()));
 }
