@@ -12,6 +12,7 @@ mod sources;
 mod statistics;
 mod syncs;
 mod threads;
+mod tombstones;
 mod values;
 mod votes;
 
@@ -24,7 +25,7 @@ use std::{
 pub use cases::{CaseRow, StoredCase, View};
 pub use changes::{Change, ChangeNumber};
 pub use corrections::Corrections;
-pub use erasure::{ErasedAuthors, Erasure, Subject};
+pub use erasure::{Erasure, Subject};
 pub use inbox::Waiting;
 pub use questions::{Action, Decision, NewQuestion, Question, QuestionId, ShownCase};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, Transaction, TransactionBehavior};
@@ -33,6 +34,7 @@ pub use sources::{Source, SourceRow, SourceSummary};
 pub use statistics::{Attention, ErrorHistory};
 pub use syncs::{SourceState, SyncFailure, SyncHealth, SyncedItem};
 pub use threads::{Distilled, Link, Presence, StoredThread, ThreadRow};
+pub use tombstones::ErasedAuthors;
 pub use votes::{Vote, Votes};
 
 use crate::error::{Error, Result};

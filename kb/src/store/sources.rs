@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::Row;
 use serde::Serialize;
 
-use super::{Store, SyncHealth, erasure::Tombstone};
+use super::{Store, SyncHealth, tombstones::Tombstone};
 use crate::{
     audience::{Audience, SourceName},
     case::Outcome,

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension, Row};
 
-use super::{Source, Store, View, cases, erasure::Tombstone, values::Json};
+use super::{Source, Store, View, cases, tombstones::Tombstone, values::Json};
 use crate::{
     audience::SourceName,
     case::Case,
