@@ -90,7 +90,10 @@ struct Period {
 /// Without `until`, it ends with the latest case or question.
 pub fn report(library: &Library, weeks: u8, until: Option<Date>) -> Result<Report> {
     let store = &library.own_base()?.store;
-    let until = until.unwrap_or(day_of(store.last_activity()?.unwrap_or_else(Timestamp::now)));
+    let until = match until {
+        Some(day) => day,
+        None => day_of(store.last_activity()?.unwrap_or_else(Timestamp::now)),
+    };
     let period = Period::new(weeks, until);
     let questions: Vec<Question<Origin>> = store.questions_within(&period.times)?;
     let asked_before: BTreeSet<_> = store.errors_asked_before(period.before_end(NEW_WEEKS))?.into_iter().collect();

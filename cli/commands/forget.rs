@@ -2,7 +2,6 @@
 
 use anyhow::bail;
 use seenit_kb::{
-    error::Error,
     store::{Erasure, Store, Subject},
     text::counted,
 };
@@ -50,7 +49,7 @@ pub fn run(site: &Site, arguments: &Forget) -> anyhow::Result<Status> {
 
 fn subject(store: &Store, Forget { author, thread, source, .. }: &Forget) -> anyhow::Result<Subject> {
     if let Some(name) = source {
-        store.source(name)?.ok_or_else(|| Error::NoSource(name.clone()))?;
+        store.existing_source(name)?;
     }
     Ok(match (author, thread, source) {
         (Some(name), ..) => Subject::Author { name: name.clone(), source: source.clone() },

@@ -17,7 +17,7 @@ pub fn run(site: &Site, arguments: &Replay) -> anyhow::Result<Status> {
     let library = site.open(Starter::Off)?;
     let base = library.base.as_ref().ok_or(Error::NoBase(site.folder()?))?;
     if let Some(name) = &arguments.source {
-        base.store.source(name)?.ok_or_else(|| Error::NoSource(name.clone()))?;
+        base.store.existing_source(name)?;
     }
     let since = arguments.since.map(|day| Offset::UTC.to_timestamp(day.at(0, 0, 0, 0))).transpose()?;
     let scope = Scope { audience: arguments.audience, sources: None };

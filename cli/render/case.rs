@@ -57,8 +57,7 @@ pub fn notices(page: &mut Page, indent: usize, case: &Case) {
 pub fn explanation(page: &mut Page, case: &Case, thread: &Thread) {
     for reading in distill::explain(thread) {
         let at = reading.position;
-        let is_from_here =
-            |quotes: &[Quote]| quotes.iter().any(|quote| quote.post == at && quote.post_id != Quote::REWRITTEN);
+        let is_from_here = |quotes: &[Quote]| quotes.iter().any(|quote| quote.is_from(at));
         let uses = [
             (case.problem.post == at, "the problem"),
             (is_from_here(case.fix.as_slice()), "the fix"),

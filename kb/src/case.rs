@@ -205,6 +205,11 @@ impl Quote {
     /// The `post_id` of a fix that staff wrote, which is in no post.
     pub const REWRITTEN: &str = "rewritten";
 
+    /// Whether these words stand in the post at `position`.
+    pub fn is_from(&self, position: usize) -> bool {
+        self.post == position && self.post_id != Self::REWRITTEN
+    }
+
     pub(crate) fn mask_personal_details(&mut self) {
         [&mut self.text, &mut self.post_id].into_iter().chain(&mut self.author).for_each(mask_personal_in);
     }

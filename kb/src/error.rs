@@ -72,9 +72,8 @@ impl From<serde_json::Error> for Error {
 impl From<tantivy::TantivyError> for Error {
     fn from(cause: tantivy::TantivyError) -> Self {
         // Its writer's threads pass on a cause as text.
-        let is_full = ["os error 28", "StorageFull", "os error 122"]
-            .iter()
-            .any(|sign| format!("{cause} {cause:?}").contains(sign));
+        let text = format!("{cause} {cause:?}");
+        let is_full = ["os error 28", "StorageFull", "os error 122"].iter().any(|sign| text.contains(sign));
         if is_full { Self::DiskFull } else { Self::Index(cause) }
     }
 }

@@ -112,6 +112,11 @@ impl Thread {
         self.posts.iter().any(|post| post.internal)
     }
 
+    /// Where the post with this [`Self::post_id`] stands now.
+    pub fn position_of(&self, post_id: &str) -> Option<usize> {
+        (0..self.posts.len()).find(|&at| self.post_id(at) == post_id)
+    }
+
     /// An id for the post at `position` that survives posts being added before or after it.
     pub fn post_id(&self, position: usize) -> String {
         match self.posts.get(position) {

@@ -11,7 +11,7 @@ use seenit_indexer::ingest;
 use seenit_kb::{
     audience::{Scope, SourceName},
     base::Base,
-    case::{Case, Original, Quote},
+    case::{Case, Original},
     correction::{Correction, Edit, Wording},
     error::Error,
     id::CaseId,
@@ -61,9 +61,7 @@ impl Curator<'_> {
                 thread.posts.len().saturating_sub(1)
             ));
         }
-        if post == case.problem.post
-            && case.fix.as_ref().is_none_or(|fix| fix.post != post || fix.post_id == Quote::REWRITTEN)
-        {
+        if post == case.problem.post && case.fix.as_ref().is_none_or(|fix| !fix.is_from(post)) {
             return refuse(format!("post {post} is the question. If it holds the fix too, give that as text"));
         }
         self.edit(&case, Edit::ChooseFix(thread.post_id(post)))
@@ -108,7 +106,7 @@ impl Curator<'_> {
     pub fn select(&self, selection: &Selection) -> Result<Vec<Case>> {
         let store = &self.library.own_base()?.store;
         if let Some(name) = &selection.source {
-            store.source(name)?.ok_or_else(|| Error::NoSource(name.clone()))?;
+            store.existing_source(name)?;
         }
         let mut selected = Vec::new();
         store.for_each_case(&Scope::EVERYTHING, |case| {

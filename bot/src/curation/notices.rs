@@ -6,6 +6,7 @@ use seenit_kb::{
     audience::{Audience, Scope},
     filter::start_of,
     id::CaseId,
+    log::LEADING_SIGNATURES,
     notice::{Notice, PinnedNotice},
     redact::remove_secrets,
     search::main_error,
@@ -105,7 +106,9 @@ pub fn answering(
     store: &Store,
     reader: &LogReader,
 ) -> seenit_kb::error::Result<Vec<Notice>> {
-    let is_met = |error: Signature| reading.signatures.iter().take(5).any(|own| own.fingerprint == error.fingerprint);
+    let is_met = |error: Signature| {
+        reading.signatures.iter().take(LEADING_SIGNATURES).any(|own| own.fingerprint == error.fingerprint)
+    };
     let pinned = store.notices()?.into_iter().map(|(_, pinned)| pinned);
     let readable = pinned.filter(|pinned| audience == Audience::Staff || pinned.audience == Audience::Public);
     Ok(readable

@@ -11,8 +11,7 @@ use super::{Passage, cautions, explain, quote};
 
 /// `thread` holds the posts of `view`.
 pub(super) fn apply(correction: &Correction, case: &mut Case, thread: &Thread, view: View) {
-    let position = |id: &str| (0..thread.posts.len()).find(|&at| thread.post_id(at) == id);
-    if !position(&correction.problem).is_some_and(|at| case.posts.contains(&at)) {
+    if !thread.position_of(&correction.problem).is_some_and(|at| case.posts.contains(&at)) {
         return;
     }
     let readable = |wording: &Wording| (view != View::Public || wording.is_public).then(|| wording.text.clone());
@@ -20,7 +19,9 @@ pub(super) fn apply(correction: &Correction, case: &mut Case, thread: &Thread, v
         Edit::MergeInto(id) => return case.duplicate_of = Some(Original::Case(id.clone())),
         Edit::Retire(reason) => return case.retired = Some(readable(reason).unwrap_or_default()),
         Edit::ChooseFix(id) if case.fix.as_ref().is_some_and(|fix| fix.post_id == *id) => case.fix.clone(),
-        Edit::ChooseFix(id) => position(id).map(|post| quote(thread, Passage { post, text: own_words(thread, post) })),
+        Edit::ChooseFix(id) => {
+            thread.position_of(id).map(|post| quote(thread, Passage { post, text: own_words(thread, post) }))
+        }
         Edit::RewriteFix(wording) => readable(wording).map(|text| Quote {
             post: case.problem.post,
             post_id: Quote::REWRITTEN.to_owned(),

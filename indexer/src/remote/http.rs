@@ -24,8 +24,8 @@ const REPLY_BYTES: u64 = 256 << 20;
 const MOST_REDIRECTS: usize = 5;
 /// How often a call is repeated after a failure, and after a rate limit.
 const RETRIES: usize = 3;
-const RATE_LIMIT_RETRIES: usize = 10;
-const LONGEST_WAIT: Duration = Duration::from_secs(3700);
+pub(super) const RATE_LIMIT_RETRIES: usize = 10;
+pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(3700);
 
 pub struct Http {
     client: Client,

@@ -26,7 +26,7 @@ use std::io::{self, Read};
 
 pub use clean::without_escapes;
 pub use environment::{Component, ComponentKind};
-pub(crate) use pick::LEADING_SIGNATURES;
+pub use pick::LEADING_SIGNATURES;
 pub use prose::reads_as_prose;
 pub use signature::{Fingerprint, Signature, SignatureKind};
 pub use site::{SiteRules, SiteRulesError};

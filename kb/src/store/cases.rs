@@ -174,7 +174,7 @@ pub(super) fn of_thread(db: &Connection, thread: ThreadRow) -> Result<Vec<Stored
 pub(super) fn replace(db: &Connection, thread: ThreadRow, absorbed: &[ThreadRow], new: &Distilled) -> Result<()> {
     for &old_thread in absorbed.iter().chain([&thread]) {
         for StoredCase { case: old, .. } in of_thread(db, old_thread)? {
-            let position = (0..new.thread.posts.len()).find(|&at| new.thread.post_id(at) == old.problem.post_id);
+            let position = new.thread.position_of(&old.problem.post_id);
             let cases = || new.cases.iter().map(|(_, case)| case);
             let heir = cases().find(|case| position.is_some_and(|at| case.posts.contains(&at))).or(cases().next());
             if let Some(heir) = heir.filter(|_| cases().all(|case| case.id != old.id)) {

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     audience::SourceName,
     error::{Error, Result},
-    text::name_key,
+    text::{is_same_name, name_key},
 };
 
 #[derive(Clone, Debug)]
@@ -141,7 +141,7 @@ fn signed_by(db: &Connection, name: &str, source: Option<&SourceName>) -> Result
     Ok(all
         .collect::<Result<Vec<_>, _>>()?
         .into_iter()
-        .filter(|(by, _)| name_key(by) == name_key(name))
+        .filter(|(by, _)| is_same_name(by, name))
         .map(|(_, place)| place)
         .collect())
 }

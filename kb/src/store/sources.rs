@@ -46,6 +46,11 @@ impl Store {
         Ok(self.sources()?.into_iter().find(|source| source.name == *name))
     }
 
+    /// For a name that somebody gave, where an unknown one is a mistake.
+    pub fn existing_source(&self, name: &SourceName) -> Result<Source> {
+        self.source(name)?.ok_or_else(|| Error::NoSource(name.clone()))
+    }
+
     /// The source `name`, which gets `audience` only if it is new.
     pub fn ensure_source(&self, name: &SourceName, audience: Audience) -> Result<Source> {
         self.write(|db| {
@@ -58,7 +63,7 @@ impl Store {
     }
 
     pub fn set_audience(&self, name: &SourceName, audience: Audience) -> Result<()> {
-        let source = self.source(name)?.ok_or_else(|| Error::NoSource(name.clone()))?;
+        let source = self.existing_source(name)?;
         self.write(|db| {
             db.execute("UPDATE sources SET audience = ? WHERE row = ?", (audience, source.row))?;
             db.execute("REPLACE INTO changes (thread) SELECT row FROM threads WHERE source = ?", [source.row])?;

@@ -87,8 +87,7 @@ fn vote_form(case: &Case, votes: Votes) -> Markup {
 
 fn post(case: &Case, thread: &Thread, at: usize) -> Markup {
     let post = &thread.posts[at];
-    let [fix, evidence] = [&case.fix, &case.evidence]
-        .map(|quote| quote.as_ref().filter(|quote| quote.post == at && quote.post_id != Quote::REWRITTEN));
+    let [fix, evidence] = [&case.fix, &case.evidence].map(|quote| quote.as_ref().filter(|quote| quote.is_from(at)));
     let passages: Vec<&Quote> = fix.into_iter().chain(evidence).filter(|_| thread.article.is_none()).collect();
     let is_good = (fix.is_some() || evidence.is_some()) && case.outcome.is_solved();
     html! {

@@ -9,13 +9,16 @@ use serde_json::{Value, json};
 use super::github::Repository;
 use crate::{
     formats::json::github::{Issue, Writing},
-    remote::{Fetched, Listed, Page, Remote, RemoteError, Result, all_pages, version_in_whole_seconds},
+    remote::{
+        Fetched, Listed, Page, Remote, RemoteError, Result, all_pages,
+        http::{LONGEST_WAIT, RATE_LIMIT_RETRIES},
+        version_in_whole_seconds,
+    },
 };
 
 const WRITING: &str = "url body createdAt authorAssociation author { login __typename }";
 const COMMENT: &str = "id isAnswer isMinimized deletedAt";
 const MORE: &str = "pageInfo { hasNextPage endCursor }";
-const RATE_LIMIT_RETRIES: usize = 10;
 
 pub struct Discussions(pub Repository);
 
@@ -109,7 +112,7 @@ impl Discussions {
             {
                 None if answer["data"].is_object() => return Ok(answer["data"].take()),
                 Some(error) if error["type"].as_str().is_some_and(|kind| kind.starts_with("RATE_LIMIT")) => {
-                    http.pause(reply.named_wait().unwrap_or(Duration::from_secs(60)).min(Duration::from_secs(3700)))?;
+                    http.pause(reply.named_wait().unwrap_or(Duration::from_secs(60)).min(LONGEST_WAIT))?;
                 }
                 error => {
                     return Err(RemoteError::Unexpected(

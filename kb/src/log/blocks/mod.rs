@@ -7,9 +7,11 @@ mod open_mpi;
 mod petsc;
 
 use super::{
-    finding::{Finding, Findings},
+    SignatureKind,
+    cues::Severity,
+    finding::{Finding, Findings, Role},
     lines::Line,
-    shapes::Shape,
+    shapes::{Shape, Shapes},
 };
 
 crate::patterns! {
@@ -22,6 +24,25 @@ crate::patterns! {
 struct Block {
     length: usize,
     findings: Vec<Finding>,
+}
+
+impl Block {
+    /// The report of a failed MPI call. One without a cause is another rank's, cut short.
+    fn failed_call(length: usize, headline: &str, cause: Option<String>) -> Self {
+        let finding = match cause {
+            Some(cause) => Finding {
+                severity: Some(Severity::Fatal),
+                role: Role::RootCause,
+                ..Finding::new(0, SignatureKind::Block, cause)
+            },
+            None => Finding {
+                role: Role::Consequence,
+                shapes: Shapes::of(headline),
+                ..Finding::new(0, SignatureKind::Block, headline)
+            },
+        };
+        Self { length, findings: vec![finding] }
+    }
 }
 
 type Reader = fn(&[Line<'_>]) -> Option<Block>;

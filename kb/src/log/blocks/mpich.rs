@@ -2,14 +2,7 @@
 
 use super::Block;
 use crate::{
-    log::{
-        SignatureKind,
-        cues::Severity,
-        finding::{Finding, Role},
-        lines::Line,
-        messages::is_wrapped,
-        shapes::Shapes,
-    },
+    log::{lines::Line, messages::is_wrapped},
     patterns,
 };
 
@@ -35,24 +28,12 @@ pub fn read(lines: &[Line<'_>]) -> Option<Block> {
         length += 1;
     }
     let cause = entries.iter().rev().map(|entry| entry.trim()).find(|entry| !entry.is_empty() && !CALL.is_match(entry));
-    let Some(cause) = cause else {
-        // Another rank's stack, cut short.
-        let finding = Finding {
-            role: Role::Consequence,
-            shapes: Shapes::of(headline.text),
-            ..Finding::new(0, SignatureKind::Block, headline.text)
-        };
-        return Some(Block { length, findings: vec![finding] });
-    };
-    // Versions differ in the sizes that they add, and Open MPI calls it by this name.
-    let cause = if headline.text.contains("Message truncated") { "MPI_ERR_TRUNCATE: Message truncated" } else { cause };
-    // The call is shown as a speaker, and so is no part of the fingerprint: versions name it differently.
-    let message =
-        CALLER.captures(headline.text).map_or_else(|| cause.to_owned(), |call| format!("MPI_{}: {cause}", &call[1]));
-    let finding = Finding {
-        severity: Some(Severity::Fatal),
-        role: Role::RootCause,
-        ..Finding::new(0, SignatureKind::Block, message)
-    };
-    Some(Block { length, findings: vec![finding] })
+    let cause = cause.map(|cause| {
+        // Versions differ in the sizes that they add, and Open MPI calls it by this name.
+        let cause =
+            if headline.text.contains("Message truncated") { "MPI_ERR_TRUNCATE: Message truncated" } else { cause };
+        // The call is shown as a speaker, and so is no part of the fingerprint: versions name it differently.
+        CALLER.captures(headline.text).map_or_else(|| cause.to_owned(), |call| format!("MPI_{}: {cause}", &call[1]))
+    });
+    Some(Block::failed_call(length, headline.text, cause))
 }

@@ -1,16 +1,7 @@
 //! Open MPI's report of a failed call. Its lines start with stars, and only one of them says what was wrong.
 
 use super::Block;
-use crate::{
-    log::{
-        SignatureKind,
-        cues::Severity,
-        finding::{Finding, Role},
-        lines::Line,
-        shapes::Shapes,
-    },
-    patterns,
-};
+use crate::{log::lines::Line, patterns};
 
 patterns! {
     HEADLINE = r"^\*\*\* (?:An error occurred in (\w+)|The (\w+)\(\) function was (called .*))";
@@ -27,20 +18,6 @@ pub fn read(lines: &[Line<'_>]) -> Option<Block> {
     let call = headline.get(1).or(headline.get(2))?.as_str();
     let cause = headline.get(3).or_else(|| body.iter().find_map(|line| CLASS.captures(line.text)?.get(1)));
     // The call is shown as a speaker: one mistake is the same in any call.
-    let finding = match cause {
-        Some(cause) => {
-            let message = format!("{call}: {}", cause.as_str());
-            Finding {
-                severity: Some(Severity::Fatal),
-                role: Role::RootCause,
-                ..Finding::new(0, SignatureKind::Block, message)
-            }
-        }
-        None => Finding {
-            role: Role::Consequence,
-            shapes: Shapes::of(first.text),
-            ..Finding::new(0, SignatureKind::Block, first.text)
-        },
-    };
-    Some(Block { length: 1 + body.len(), findings: vec![finding] })
+    let cause = cause.map(|cause| format!("{call}: {}", cause.as_str()));
+    Some(Block::failed_call(1 + body.len(), first.text, cause))
 }
