@@ -24,7 +24,7 @@ mod vocabulary;
 
 use std::io::{self, Read};
 
-pub use clean::without_escapes;
+pub use clean::{last_drawn, without_escapes};
 pub use environment::{Component, ComponentKind};
 pub use pick::LEADING_SIGNATURES;
 pub use prose::reads_as_prose;
@@ -106,7 +106,7 @@ impl LogReader {
     /// One line without its prefixes and with its variable parts masked.
     #[doc(hidden)]
     pub fn mask_line(&self, line: &str) -> String {
-        let visible = clean::last_drawn(&without_escapes(line)).to_owned();
+        let visible = last_drawn(&without_escapes(line)).to_owned();
         mask::mask(prefix::split(&crate::redact::remove_secrets(&visible)).message, &self.site)
     }
 }

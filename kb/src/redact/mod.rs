@@ -9,7 +9,10 @@ pub use personal::mask_personal;
 pub use secrets::remove_secrets;
 use serde::Deserialize;
 
-use crate::pattern::{Regex, any_of, built_in, data_file, first_group};
+use crate::{
+    log::without_escapes,
+    pattern::{Regex, any_of, built_in, data_file, first_group},
+};
 
 pub fn remove_secrets_in(text: &mut String) {
     if let Cow::Owned(clean) = remove_secrets(text) {
@@ -63,7 +66,18 @@ impl Rules {
         Self(data_file::<RuleFile>(toml).rule.into_iter().map(compile).collect())
     }
 
+    /// Colour codes can split a name from its value, and are dropped when the text is shown. So the rules see it
+    /// without them first. A text with nothing to hide keeps its codes.
     fn apply<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if let Cow::Owned(plain) = without_escapes(text)
+            && let Cow::Owned(redacted) = self.apply_as_written(&plain)
+        {
+            return redacted.into();
+        }
+        self.apply_as_written(text)
+    }
+
+    fn apply_as_written<'t>(&self, text: &'t str) -> Cow<'t, str> {
         self.0.iter().fold(text.into(), |text, rule| rule.apply(&text).map_or(text, Cow::Owned))
     }
 }
@@ -85,6 +99,20 @@ impl CompiledRule {
         }
         (copied > 0).then(|| result + &text[copied..])
     }
+}
+
+#[test]
+fn colour_codes_hide_nothing() {
+    for (on, off) in [("\x1b[1;31m", "\x1b[0m"), ("^[[1m", "^[[0m")] {
+        assert_eq!(remove_secrets(&format!("{on}password{off}=Xk29vLq8zTw4\nnext")), "password=[secret]\nnext");
+        assert_eq!(remove_secrets(&format!("password={on}Xk29vLq8zTw4{off}")), "password=[secret]");
+        assert!(!mask_personal(&format!("/home/{on}u4711{off}/job.sh")).contains("u4711"));
+        let harmless = format!("{on}error:{off} no space");
+        assert!(matches!(remove_secrets(&harmless), Cow::Borrowed(_)));
+    }
+    // A terminal's link is an escape code as a whole.
+    let link = "\x1b]8;;https://u:Xk29vLq8zTw4@example.org\x07docs\x1b]8;;\x07";
+    assert!(!remove_secrets(link).contains("Xk29vLq8zTw4"));
 }
 
 #[cfg(test)]

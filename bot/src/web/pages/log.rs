@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use seenit_kb::{
     Signature,
     audience::Audience,
+    log::last_drawn,
     redact::{mask_personal, remove_secrets},
     text::{counted, head, printable},
 };
@@ -20,7 +21,7 @@ pub fn marked(log: &str, signatures: &[Signature], audience: Audience) -> Markup
     let is_shown = |number: usize| last <= WHOLE || landmarks().any(|landmark| landmark.abs_diff(number) <= CONTEXT);
     let lines: Vec<_> = log.lines().zip(1..).filter(|(_, number)| is_shown(*number)).collect();
     let text = |line: &str| {
-        let line = printable(line.rsplit('\r').find(|drawn| !drawn.is_empty()).unwrap_or_default());
+        let line = printable(last_drawn(line));
         let line = if audience == Audience::Public { mask_personal(&line) } else { line.as_ref().into() };
         format!("{}{}", head(&line, LINE_BYTES), if line.len() > LINE_BYTES { "…" } else { "" })
     };
@@ -41,5 +42,26 @@ pub fn marked(log: &str, signatures: &[Signature], audience: Audience) -> Markup
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(log: &str) -> String {
+        marked(log, &[], Audience::Staff).into_string()
+    }
+
+    #[test]
+    fn a_log_from_a_terminal_is_shown_as_the_terminal_showed_it() {
+        assert_eq!(shown("\x1b[31merror:\x1b[0m no space\n"), shown("error: no space\n"));
+        assert_eq!(shown("10%\rerror: no space\r   \n"), shown("error: no space\n"));
+    }
+
+    #[test]
+    fn colour_does_not_hide_a_secret() {
+        let page = shown("\x1b[1mpassword\x1b[0m=Xk29vLq8zTw4\n");
+        assert!(page.contains("password") && !page.contains("Xk29vLq8zTw4"), "{page}");
     }
 }
