@@ -66,6 +66,7 @@ impl ServerClient {
             "search": options.purpose == Purpose::Search,
             "explain": options.explain,
             "no_starter": starter == Starter::Off,
+            "no_model": options.consultation.is_none(),
         });
         let mut answer = self.fetch_json(|| self.request(Method::POST, "ask").json(&question))?;
         restore_lines_and_counts(&mut answer, reading);

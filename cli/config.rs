@@ -13,7 +13,10 @@ use std::{
 use anyhow::{Context, anyhow, bail};
 use seenit_bot::settings::{DiscordSettings, SlackSettings, SourceSettings};
 use seenit_engine::ArticleSettings;
-use seenit_indexer::formats::{csv, forum_page};
+use seenit_indexer::{
+    formats::{csv, forum_page},
+    llm::ModelSettings,
+};
 use seenit_kb::audience::SourceName;
 use seenit_logs::{SiteRules, input::Input};
 use seenit_web::WebSettings;
@@ -37,6 +40,8 @@ pub struct Config {
     pub keep_questions_days: Option<u16>,
     /// The site's own rules for reading logs.
     pub logs: Option<SiteRules>,
+    /// The site's own language model.
+    pub model: Option<ModelSettings>,
     pub discord: Option<DiscordSettings>,
     pub slack: Option<SlackSettings>,
     pub sources: BTreeMap<SourceName, SourceSettings>,
@@ -71,6 +76,9 @@ impl Config {
         let mut config: Self = toml::from_str(text)
             .map_err(|error| anyhow!("{}:{}: {}", path.display(), line_of(&error, text), error.message()))?;
         config.validate_sources(path)?;
+        if let Some(model) = &config.model {
+            model.validate().map_err(|advice| anyhow!("{}: in [model], {advice}", path.display()))?;
+        }
         config.resolve_paths(path.parent().unwrap_or(Path::new("")));
         Ok(config)
     }
@@ -109,6 +117,7 @@ impl Config {
             secrets.extend(&mut slack.app_token);
             secrets.extend(&mut slack.signing_secret);
         }
+        secrets.extend(self.model.iter_mut().flat_map(|model| &mut model.token));
         secrets.extend(self.web.sign_on.iter_mut().map(|sign_on| &mut sign_on.secret));
         for settings in self.web.tokens.values_mut() {
             secrets.push(&mut settings.token);
@@ -148,5 +157,6 @@ mod tests {
         let config: Config = toml::from_str(&uncommented.join("\n")).unwrap();
         assert!(config.discord.is_some() && config.slack.is_some() && config.logs.is_some());
         assert!(!config.sources.is_empty());
+        config.model.unwrap().validate().unwrap();
     }
 }

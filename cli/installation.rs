@@ -98,6 +98,7 @@ impl Installation {
             articles: self.config.articles.clone(),
             cache_folder: platform_folders().map(|folders| folders.cache_dir().to_owned()),
             pages_url: self.config.web.url.clone(),
+            model: self.config.model.clone(),
         }
     }
 

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use seenit_kb::{
     audience::{Audience, Scope, SourceName},
-    question::{Place, PlaceKind, Surface},
+    options::{AskedOn, Consultation},
+    question::{Origin, Place, PlaceKind, Surface, Trigger},
 };
 use url::Url;
 
@@ -59,6 +60,19 @@ impl ChannelRules {
         match self.channel(place) {
             Some(channel) => self.channel_scope(&place.channel, channel),
             None => Scope::PUBLIC,
+        }
+    }
+
+    /// Returns what the site's language model must know of a question. Only a message that stands in a channel which is
+    /// declared public is public text. A command or a form is seen by nobody but its asker.
+    pub fn consultation(&self, origin: &Origin) -> Consultation {
+        let is_posted = origin.trigger != Trigger::Interaction && origin.place.kind != PlaceKind::PrivateThread;
+        Consultation {
+            asked_on: if origin.trigger == Trigger::Overheard { AskedOn::OverheardChat } else { AskedOn::Chat },
+            question: match self.channel(&origin.place) {
+                Some(channel) if is_posted => channel.audience,
+                _ => Audience::Staff,
+            },
         }
     }
 

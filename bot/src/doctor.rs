@@ -36,10 +36,6 @@ pub fn examine(bots: &Bots<'_>, sources: &[Source]) -> io::Result<Vec<Finding>> 
     }
     if !findings.is_empty() {
         findings.push(check_screenshots());
-    } else {
-        findings.push(Finding::warning(
-            "no bot or synced source is configured. `seenit init` writes a configuration to start from",
-        ));
     }
     Ok(findings)
 }

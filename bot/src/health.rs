@@ -23,15 +23,15 @@ pub enum Health {
 }
 
 impl Finding {
-    pub(crate) fn ok(text: impl Into<String>) -> Self {
+    pub fn ok(text: impl Into<String>) -> Self {
         Self { health: Health::Ok, text: text.into() }
     }
 
-    pub(crate) fn warning(text: impl Into<String>) -> Self {
+    pub fn warning(text: impl Into<String>) -> Self {
         Self { health: Health::Warning, text: text.into() }
     }
 
-    pub(crate) fn problem(text: impl Into<String>) -> Self {
+    pub fn problem(text: impl Into<String>) -> Self {
         Self { health: Health::Problem, text: text.into() }
     }
 }

@@ -92,6 +92,9 @@ pub struct AnswerArgs {
     /// Leave out the built-in articles.
     #[arg(long)]
     pub no_starter: bool,
+    /// Do not have your site's language model judge the answer.
+    #[arg(long)]
+    pub no_model: bool,
     /// Show the features that each case was ranked by, and the reason if there is no match.
     #[arg(long)]
     pub explain: bool,
@@ -110,7 +113,7 @@ pub struct ShowArgs {
     pub case: String,
     #[command(flatten)]
     pub server: ServerArgs,
-    /// Also show the thread post by post, with the number and the role of each post. This needs a local knowledge base.
+    /// Also show the thread post by post, with the number and the role of each post, and who chose the fix. This needs a local knowledge base.
     #[arg(long, conflicts_with = "json")]
     pub explain: bool,
     /// Show the case as the public sees it.

@@ -27,6 +27,12 @@ Examples:
   seenit sync
   seenit sync forum --full";
 
+const REFINE_EXAMPLES: &str = "\
+Examples:
+  seenit refine --dry-run
+  seenit refine --source tickets --budget 5000000
+  seenit refine --undo";
+
 #[derive(Subcommand)]
 pub enum HistoryCommand {
     /// Add files, folders and archives to the knowledge base.
@@ -44,6 +50,13 @@ pub enum HistoryCommand {
     /// Use `seenit source add` to configure a source. `seenit serve` syncs on a schedule by itself.
     #[command(after_long_help = SYNC_EXAMPLES)]
     Sync(SyncArgs),
+    /// Have your site's language model read the threads, and pick their fixes.
+    ///
+    /// The model is the one under [model] in the configuration. It only chooses among people's sentences, so every quote
+    /// stays a person's words. Cases that were shown or recur are read first. The command can be interrupted, and never
+    /// asks the same thing twice. `seenit serve` does this in the background by itself.
+    #[command(after_long_help = REFINE_EXAMPLES)]
+    Refine(RefineArgs),
     /// Show the sources, and how many threads and cases each has.
     Status(OutputArgs),
     /// Check a folder of articles before you index it.
@@ -136,6 +149,30 @@ pub struct SyncArgs {
     /// Remove the threads that the service no longer has, even if there are suspiciously many.
     #[arg(long)]
     pub accept_removals: bool,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Args)]
+pub struct RefineArgs {
+    /// Read only the threads of this source.
+    #[arg(long, value_name = "NAME")]
+    pub source: Option<SourceName>,
+    /// Send at most this many threads.
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+    /// Spend at most this many tokens, counting prompts and replies.
+    #[arg(long, value_name = "TOKENS")]
+    pub budget: Option<u64>,
+    /// Count the threads and their tokens, and send nothing.
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Also ask again about the threads whose reply could not be used.
+    #[arg(long, conflicts_with = "dry_run")]
+    pub retry: bool,
+    /// Make all cases without the model again. `seenit serve` then has nothing read until the next `seenit refine`.
+    #[arg(long, conflicts_with_all = ["source", "limit", "budget", "dry_run", "retry"])]
+    pub undo: bool,
     #[command(flatten)]
     pub output: OutputArgs,
 }

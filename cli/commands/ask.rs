@@ -8,7 +8,7 @@ use seenit_kb::{
     answer::{Answer, Verdict},
     audience::Scope,
     error::Error as BaseError,
-    options::{AskOptions, Listing, Purpose},
+    options::{AskOptions, AskedOn, Consultation, Listing, Purpose},
 };
 use seenit_logs::Reading;
 use serde::{Deserialize, Serialize};
@@ -98,6 +98,7 @@ fn ask_options(args: &AnswerArgs, purpose: Purpose) -> AskOptions {
         listing: if args.all { Listing::All } else { Listing::WorthShowing },
         purpose,
         explain: args.explain,
+        consultation: if args.no_model { None } else { Some(Consultation::private(AskedOn::Terminal)) },
         ..AskOptions::new(Scope::EVERYTHING, args.limit.get())
     }
 }

@@ -14,6 +14,7 @@ mod log;
 mod manual;
 mod notice;
 mod problems;
+mod refine;
 mod replay;
 mod report;
 mod review;
@@ -58,6 +59,7 @@ pub fn run(global: &GlobalArgs, command: &CliCommand) -> anyhow::Result<CommandS
                 sources::set_audience(&load()?, name, *audience)
             }
             HistoryCommand::Sync(args) => sync::run(&load()?, args),
+            HistoryCommand::Refine(args) => refine::run(&load()?, args),
             HistoryCommand::Status(output) => sources::status(&load()?, *output),
             HistoryCommand::Check(args) => check::run(&load()?, args),
         },

@@ -78,8 +78,10 @@ pub fn add_caveats(out: &mut TerminalText, indent: usize, caveats: &[Fact]) {
     }
 }
 
-/// Adds the thread post by post, with the role of each post and what the case takes from it.
+/// Adds who chose the fix, and the thread post by post, with the role of each post and what the case takes from it.
 pub fn add_thread_explanation(out: &mut TerminalText, case: &Case, thread: &Thread) {
+    out.blank_line();
+    out.field(0, "Chosen by", TextStyle::Plain, &chooser(case, thread));
     for post in distill::explain(thread) {
         let position = post.position;
         let author = thread.posts.get(position).and_then(|post| post.author.as_deref()).unwrap_or("unknown");
@@ -104,6 +106,26 @@ fn add_quote(out: &mut TerminalText, label: &str, quote: &Quote) {
     out.quote(2, &quote.text);
 }
 
+/// Says who decided what the case quotes.
+fn chooser(case: &Case, thread: &Thread) -> String {
+    let reader = match &case.chosen_by {
+        Some(model) => format!("the language model {model}"),
+        None => "seenit's rules".to_owned(),
+    };
+    let is_marked = |fix: &Quote| fix.is_from(fix.post) && thread.posts.get(fix.post).is_some_and(|post| post.accepted);
+    if case.corrected.is_some() {
+        format!("staff for the fix, and {reader} for the rest")
+    } else if case.is_fixed_by_tracker() {
+        format!("the tracker for the fix, and {reader} for the rest")
+    } else if case.fix.as_ref().is_some_and(is_marked) {
+        format!("a person's mark for the post with the fix, and {reader} for the rest")
+    } else if case.chosen_by.is_some() {
+        format!("{reader}. The roles of the posts below are as seenit's rules read them")
+    } else {
+        reader
+    }
+}
+
 /// Names the parts of `case` that come from the post at `position`.
 fn uses_of_post(case: &Case, position: usize) -> Vec<&'static str> {
     let mut uses = Vec::new();
@@ -113,6 +135,7 @@ fn uses_of_post(case: &Case, position: usize) -> Vec<&'static str> {
     let quoted_parts = [
         ("the fix", case.fix.as_slice()),
         ("a part of the fix", case.also.as_slice()),
+        ("the cause", case.cause.as_slice()),
         ("the confirmation", case.evidence.as_slice()),
         ("tried", case.tried.as_slice()),
         ("asked", case.asked.as_slice()),

@@ -1,4 +1,4 @@
-//! The progress indicators of `index` and `sync`. They are drawn on standard error, and only if that is a terminal.
+//! The progress indicators of `index`, `sync` and `refine`. They are drawn on standard error, and only if that is a terminal.
 
 use std::time::Duration;
 
@@ -16,6 +16,11 @@ pub fn bytes_read(total_bytes: u64) -> ProgressBar {
 /// Returns a spinner that counts the items that have been fetched from a source.
 pub fn items_fetched(source_name: String) -> ProgressBar {
     styled(ProgressBar::no_length(), "{spinner} {msg}: {pos} fetched").with_message(source_name)
+}
+
+/// Returns a bar that shows how many threads of a queue are done.
+pub fn threads_read() -> ProgressBar {
+    styled(ProgressBar::new(0), "{spinner} {bar:24} {pos}/{len} threads, {eta} left")
 }
 
 fn styled(bar: ProgressBar, template: &str) -> ProgressBar {

@@ -67,6 +67,9 @@ async fn serve(engine: Engine, options: &ServeOptions<'_>, announce: impl FnOnce
     }
     let mut webhooks = start_sources(config, &runtime)?;
     background::start_upkeep(config.keep_questions_days(), &runtime);
+    if let Some(settings) = &config.model {
+        background::start_model(settings, &runtime);
+    }
     let mut bots = JoinSet::new();
     webhooks.extend(start_bots(config, &runtime, &mut bots));
     let mut routes = web.routes();

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use seenit_indexer::distill::Distiller;
+use seenit_indexer::{distill::Distiller, llm::ModelSettings};
 use seenit_kb::{base::Base, error::Error as BaseError, store::Store};
 use seenit_logs::{Reading, SiteRules};
 use url::Url;
@@ -17,6 +17,7 @@ use crate::{
     liveness::Liveness,
     rules::Rules,
     site_articles::ArticleSettings,
+    site_model::SiteModel,
     starter::{PackLoader, StarterPack},
     versioned_base::VersionedBase,
 };
@@ -29,6 +30,7 @@ pub struct Engine {
     pub(crate) starter: Option<StarterPack>,
     pub(crate) articles: ArticleSettings,
     pub(crate) pages_url: Option<Url>,
+    pub(crate) model: Option<SiteModel>,
     /// The bots of this process, for its monitoring.
     pub bots: Liveness,
 }
@@ -44,6 +46,8 @@ pub struct EngineSettings {
     pub cache_folder: Option<PathBuf>,
     /// Where people reach the web pages. A case that has no link of its own links to its page there.
     pub pages_url: Option<Url>,
+    /// The `[model]` table. Without one, nothing is sent to a language model.
+    pub model: Option<ModelSettings>,
 }
 
 /// Whether the built-in articles answer beside the site's own cases.
@@ -182,7 +186,14 @@ impl Engine {
             Starter::On => Some(StarterPack::start_loading(rules, loader)),
             Starter::Off => None,
         };
-        Self { data, starter, articles: settings.articles, pages_url: settings.pages_url, bots: Liveness::default() }
+        Self {
+            data,
+            starter,
+            articles: settings.articles,
+            pages_url: settings.pages_url,
+            model: settings.model.map(SiteModel::new),
+            bots: Liveness::default(),
+        }
     }
 }
 

@@ -23,19 +23,14 @@ impl Engine {
 
     /// Erases `target`, and rewrites the base's files without it.
     pub fn forget(&self, target: &ErasureTarget) -> Result<Erasure> {
-        let base = self.own_base()?;
-        let erasure = base.write(|turn, _| Ok(turn.erase(target)?))?;
-        ingest::redistill(base)?;
+        let erasure = self.erase(target)?;
         self.scrub()?;
         Ok(erasure)
     }
 
     /// Erases what the chat user with this id has written so far. The files are rewritten at the server's next upkeep.
     pub fn forget_member(&self, id: &str) -> Result<Erasure> {
-        let base = self.own_base()?;
-        let erasure = base.write(|turn, _| Ok(turn.erase(&ErasureTarget::Member(id.to_owned()))?))?;
-        ingest::redistill(base)?;
-        Ok(erasure)
+        self.erase(&ErasureTarget::Member(id.to_owned()))
     }
 
     /// Keeps out whatever the chat user with this id writes, until they opt in again.
@@ -82,5 +77,15 @@ impl Engine {
     /// Whether this thread, or the author who opened it, was erased.
     pub fn is_thread_erased(&self, source: &Source, thread: &Thread) -> Result<bool> {
         Ok(self.store()?.is_thread_erased(source, thread)?)
+    }
+
+    fn erase(&self, target: &ErasureTarget) -> Result<Erasure> {
+        let base = self.own_base()?;
+        let erasure = base.write(|turn, _| Ok(turn.erase(target)?))?;
+        if let Some(model) = &self.model {
+            model.forget();
+        }
+        ingest::redistill(base)?;
+        Ok(erasure)
     }
 }

@@ -33,18 +33,21 @@ impl Engine {
         if options.scope.audience == Audience::Public {
             mask_personal_in(&mut excerpt.text);
         }
-        if !excerpt.text.lines().eq(reading.text.lines()) {
+        if answer.is_rated || !excerpt.text.lines().eq(reading.text.lines()) {
             excerpt.layout.rankings.push(ranking_of(answer, &options.scope));
             if options.scope != Scope::PUBLIC {
-                let public = self.ask(reading, &AskOptions { scope: Scope::PUBLIC, ..options.clone() })?;
+                let public =
+                    self.ask(reading, &AskOptions { scope: Scope::PUBLIC, consultation: None, ..options.clone() })?;
                 excerpt.layout.rankings.push(ranking_of(&public, &Scope::PUBLIC));
             }
         }
         Ok(excerpt)
     }
 
-    /// Answers a kept excerpt for one viewer. If it is only a part of its log, the cases are those that the whole found.
+    /// Answers a kept excerpt for one viewer. If it is only a part of its log, or a language model judged the answer, the
+    /// cases are those that were found then.
     pub fn answer_kept(&self, excerpt: &LogExcerpt, options: &AskOptions) -> Result<Answer> {
+        let options = &AskOptions { consultation: None, ..options.clone() };
         let mut answer = self.ask(&self.read_text(&excerpt.text)?, options)?;
         // The asker's ranking comes first. Somebody who sees less gets the public's, which no hidden case has shaped.
         let may_be_seen = |kept: &&KeptRanking| {
@@ -57,18 +60,16 @@ impl Engine {
             return Ok(answer);
         }
         let mut matches = Vec::new();
-        for RankedCase { id, group, confidence } in ranking.cases.iter().cloned() {
+        for RankedCase { id, group, confidence, rating } in ranking.cases.iter().cloned() {
             let Some(case) = self.case(&id, &options.scope)? else { continue };
             let Some(case) = self.case(&case.shown_as(), &options.scope)?.filter(|case| case.may_answer()) else {
                 continue;
             };
             // The excerpt mostly finds the case too, and can then say why.
             let found = answer.matches.iter().find(|found| found.case.id == case.id).cloned();
-            matches.push(Match {
-                confidence,
-                group,
-                ..found.unwrap_or_else(|| Match::plain(case, "it fits the whole log"))
-            });
+            let mut matched = found.unwrap_or_else(|| Match::plain(case, "it fits the question as a whole"));
+            matched.because.extend(rating.map(|rating| rating.reason().to_owned()));
+            matches.push(Match { confidence, group, rating, ..matched });
         }
         answer.verdict = match matches.first() {
             None => Verdict::None,
@@ -123,6 +124,7 @@ fn ranking_of(answer: &Answer, scope: &Scope) -> KeptRanking {
         id: found.case.id.clone(),
         group: found.group.clone(),
         confidence: found.confidence,
+        rating: found.rating,
     };
     KeptRanking {
         scope: scope.clone(),

@@ -1,4 +1,4 @@
-//! Everything that can be done with a knowledge base: ask, ingest, sync, curate, forget, report and replay.
+//! Everything that can be done with a knowledge base: ask, ingest, sync, refine, curate, forget, report and replay.
 //!
 //! The command line, the bots and the web server all work through one [`Engine`], and never reach the store or the
 //! index themselves. So the rules about audiences, the turn to write and versions are enforced in one place. Each module
@@ -11,6 +11,7 @@ pub mod excerpt;
 pub mod ingest;
 pub mod listing;
 pub mod liveness;
+pub mod model;
 pub mod presentation;
 pub mod replay;
 pub mod report;
@@ -30,6 +31,7 @@ mod log_excerpt;
 mod questions;
 mod rules;
 mod site_articles;
+mod site_model;
 mod sources;
 mod starter;
 mod threads;

@@ -17,6 +17,7 @@ use crate::{
     id::CaseId,
     notice::Notice,
     options::Listing,
+    rating::Rating,
 };
 
 /// The confidence from which the verdict is `match`.
@@ -53,6 +54,9 @@ pub struct Answer {
     /// What a search for words found. An answer to a question does not have it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search: Option<SearchSummary>,
+    /// The site's language model has judged the cases, and the verdict rests on its ratings.
+    #[serde(default, rename = "rated", skip_serializing_if = "std::ops::Not::not")]
+    pub is_rated: bool,
 }
 
 /// What is particular to the answer to a search.
@@ -97,6 +101,12 @@ pub struct Match {
     /// The products of which the case had another release than the question names. Its fix may then be stale.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_versions: Vec<OtherVersion>,
+    /// What the site's language model makes of it, if that was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Rating>,
+    /// What speaks strongly against it.
+    #[serde(skip)]
+    pub doubt: Option<Doubt>,
     /// The features that it was ranked by. They are present only with `--explain`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub features: Option<BTreeMap<String, f32>>,
@@ -143,6 +153,8 @@ pub enum NoMatchReason {
     LowConfidence(f32),
     /// There is this doubt about the best case.
     Doubt(Doubt),
+    /// The site's language model takes no case for the same problem.
+    RatedAsOther,
     /// A sentence as it was read from JSON. It is not parsed, because the server may be another release.
     Received(String),
 }
@@ -191,6 +203,7 @@ impl Answer {
             support: None,
             reason: None,
             search: Some(SearchSummary { cases_with_words: 1, corrected: None }),
+            is_rated: false,
         }
     }
 
@@ -312,6 +325,8 @@ impl Match {
             seen: None,
             worked_for: None,
             other_versions: Vec::new(),
+            rating: None,
+            doubt: None,
             features: None,
             case,
         }
@@ -382,6 +397,7 @@ impl fmt::Display for NoMatchReason {
                 write!(f, "the best case has confidence {confidence:.2}, and a match takes {MATCH_CONFIDENCE}")
             }
             Self::Doubt(doubt) => doubt.fmt(f),
+            Self::RatedAsOther => f.write_str("a language model takes none of the closest cases for the same problem"),
             Self::Received(sentence) => f.write_str(sentence),
         }
     }

@@ -81,6 +81,9 @@ pub struct Case {
     /// How many sample logs an article has. `signatures` lists the first of each log, then the second, and so on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub samples: Option<usize>,
+    /// The name of the language model that picked its quotes from the thread, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen_by: Option<String>,
     /// When staff chose or wrote the fix.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>, format = DateTime)]

@@ -15,6 +15,10 @@ use crate::{
 pub struct Correction {
     /// The id of the post that reports the case's problem.
     pub problem: PostId,
+    /// Only a language model may have taken that post for the report of a further problem. It then keeps a case of its
+    /// own without the model too, or the correction would fall on the problem before it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_problem_apart: bool,
     pub edit: Edit,
     pub by: String,
     pub time: Timestamp,

@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 pub(crate) const DATABASE: &str = "seenit.db";
 pub(crate) const INDEX: &str = "seenit.index";
 pub(crate) const LOCK: &str = "seenit.lock";
+pub(crate) const REFINE_LOCK: &str = "seenit.refine.lock";
 /// The start of the name of a file that is not complete yet.
 const DRAFT: &str = "seenit.draft";
 

@@ -5,7 +5,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{answer::Verdict, audience::Scope, id::CaseId};
+use crate::{answer::Verdict, audience::Scope, id::CaseId, rating::Rating};
 
 /// The lines of a log that matter for its answer, without secrets.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +23,8 @@ pub struct ExcerptLayout {
     pub held_secret: bool,
     /// It was read from a screenshot, so letters may be wrong.
     pub is_from_picture: bool,
-    /// What the whole log found, if the excerpt is only a part of it. A part would often find other cases.
+    /// What the log found, if asking again with the excerpt may find other cases. That is so if it is only a part of the
+    /// log, or if a language model judged the answer.
     pub rankings: Vec<KeptRanking>,
 }
 
@@ -41,6 +42,8 @@ pub struct RankedCase {
     pub id: CaseId,
     pub group: CaseId,
     pub confidence: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Rating>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

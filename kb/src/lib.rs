@@ -53,9 +53,13 @@ pub mod question_list;
 #[doc(hidden)]
 pub mod ranking_model;
 #[doc(hidden)]
+pub mod rating;
+#[doc(hidden)]
 pub mod review;
 #[doc(hidden)]
 pub mod secret;
+#[doc(hidden)]
+pub mod selection;
 #[doc(hidden)]
 pub mod site_article;
 #[doc(hidden)]

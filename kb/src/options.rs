@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::{
-    audience::{Scope, SourceName},
+    audience::{Audience, Scope, SourceName},
     filter::Filter,
     ranking_model::RankingModel,
 };
@@ -29,6 +29,34 @@ pub struct AskOptions {
     pub before: Option<Timestamp>,
     /// The weights to rank with in place of the built-in ones. Fitting uses this to try weights without a rebuild.
     pub model: Option<Arc<RankingModel>>,
+    /// Without this, the site's language model is not asked to judge the answer.
+    pub consultation: Option<Consultation>,
+}
+
+/// What decides whether the site's language model may judge an answer, and how long it may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Consultation {
+    pub asked_on: AskedOn,
+    /// Who may read the question itself. Only one that stands in a public channel is public.
+    pub question: Audience,
+}
+
+/// Where a question was asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AskedOn {
+    Terminal,
+    Web,
+    Chat,
+    /// A chat message that was not meant for the bot. Most of those are mere talk.
+    OverheardChat,
+    Helpdesk,
+}
+
+impl Consultation {
+    /// Returns the consultation for a question that is not published anywhere.
+    pub fn private(asked_on: AskedOn) -> Self {
+        Self { asked_on, question: Audience::Staff }
+    }
 }
 
 /// Which cases an answer lists. It has no effect on the verdict.
@@ -65,6 +93,7 @@ impl AskOptions {
             asked_in: None,
             before: None,
             model: None,
+            consultation: None,
         }
     }
 

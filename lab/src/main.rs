@@ -4,6 +4,7 @@
 
 mod bench;
 mod fit;
+mod recorded_model;
 
 use clap::Parser;
 
@@ -16,6 +17,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum LabCommand {
     /// Fit all five weight files to a folder of labelled data
     Fit(fit::FitArguments),
+    /// Stand in for a language model: record the prompts that seenit sends, and replay the replies
+    RecordedModel(recorded_model::RecordedModelArguments),
     /// Fit the model that tells a chat remark from a question
     FitRemarks(fit::remarks::RemarkArguments),
     /// Ask the labelled questions, and print how well the committed weights rank and how true their confidence is
@@ -31,6 +34,7 @@ enum LabCommand {
 fn main() -> anyhow::Result<()> {
     match LabCommand::parse() {
         LabCommand::Fit(arguments) => fit::run(&arguments),
+        LabCommand::RecordedModel(arguments) => recorded_model::run(arguments),
         LabCommand::FitRemarks(arguments) => fit::remarks::run(&arguments),
         LabCommand::Score(arguments) => fit::score(&arguments),
         LabCommand::BenchLogs(arguments) => bench::logs::run(&arguments),

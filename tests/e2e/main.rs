@@ -17,6 +17,7 @@ mod kills;
 mod mail;
 mod matching;
 mod mock;
+mod model;
 mod privacy;
 mod quality;
 mod releases;

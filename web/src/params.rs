@@ -7,7 +7,7 @@ use seenit_kb::{
     audience::{Scope, SourceName},
     case::Outcome,
     filter::Filter,
-    options::{AskOptions, Listing, Purpose},
+    options::{AskOptions, AskedOn, Consultation, Listing, Purpose},
 };
 use serde::{Deserialize, Deserializer};
 use utoipa::{IntoParams, ToSchema};
@@ -35,6 +35,8 @@ pub struct AskParams {
     pub explain: Option<bool>,
     /// Leave out the built-in articles.
     pub no_starter: Option<bool>,
+    /// Do not have the site's language model judge the answer.
+    pub no_model: Option<bool>,
     /// Search only this source.
     #[serde(deserialize_with = "blank_is_none")]
     pub source: Option<SourceName>,
@@ -62,6 +64,7 @@ impl AskParams {
             search: self.search.or(fallback.search),
             explain: self.explain.or(fallback.explain),
             no_starter: self.no_starter.or(fallback.no_starter),
+            no_model: self.no_model.or(fallback.no_model),
             source: self.source.or(fallback.source),
             outcome: self.outcome.or(fallback.outcome),
             since: self.since.or(fallback.since),
@@ -89,6 +92,7 @@ impl AskParams {
             listing: if self.all == Some(true) { Listing::All } else { Listing::WorthShowing },
             purpose: if self.search == Some(true) { Purpose::Search } else { Purpose::Ask },
             explain: self.explain == Some(true),
+            consultation: if self.no_model == Some(true) { None } else { Some(Consultation::private(AskedOn::Web)) },
             ..AskOptions::new(self.scope(caller), limit.into())
         }
     }

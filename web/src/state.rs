@@ -46,6 +46,8 @@ impl AppState {
     pub fn new(engine: Arc<Engine>, auth: Authenticator, keep_answers_days: u16) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let metrics = Arc::new(Metrics::default());
+        // A job that waits for the language model takes no core, and must not keep the others from one.
+        let waiting_for_model = engine.max_waiting_for_model();
         Self {
             recorder: QuestionRecorder::start(Arc::clone(&engine), Arc::clone(&metrics)),
             engine,
@@ -54,8 +56,8 @@ impl AppState {
             keep_answers_days,
             staff_pool: WorkerPool::new(cores.div_ceil(2), MAX_WAITING_STAFF_READS),
             activity_pool: WorkerPool::new(WRITE_WORKERS, MAX_WAITING_ACTIVITY),
-            read_pool: WorkerPool::new(cores, cores * MAX_WAITING_READS_PER_CORE),
-            large_log_pool: WorkerPool::new(cores.div_ceil(2), MAX_WAITING_LARGE_LOGS),
+            read_pool: WorkerPool::new(cores + waiting_for_model, cores * MAX_WAITING_READS_PER_CORE),
+            large_log_pool: WorkerPool::new(cores.div_ceil(2) + waiting_for_model, MAX_WAITING_LARGE_LOGS),
             write_pool: WorkerPool::new(WRITE_WORKERS, MAX_WAITING_WRITES),
         }
     }

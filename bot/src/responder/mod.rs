@@ -196,7 +196,8 @@ impl<P: Platform> Responder<P> {
     async fn search(&self, origin: &Origin, reading: Arc<Reading>) -> Result<Answer> {
         let scope = self.rules.scope(&origin.place, &origin.person);
         let asked_in = self.rules.learning_source_of(&origin.place).map(|source| (source, origin.thread_id()));
-        let options = AskOptions { asked_in, ..AskOptions::new(scope, MAX_CASES) };
+        let consultation = Some(self.rules.consultation(origin));
+        let options = AskOptions { asked_in, consultation, ..AskOptions::new(scope, MAX_CASES) };
         self.with_engine(move |engine| engine.ask(&reading, &options)).await
     }
 

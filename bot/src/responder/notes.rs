@@ -16,7 +16,7 @@ use seenit_kb::{
     answer::Answer,
     audience::{Audience, Scope},
     inbox::Lease,
-    options::AskOptions,
+    options::{AskOptions, AskedOn, Consultation},
     question::{Action, Decision, NewQuestion, Origin, Question, QuestionId, ReasonCode, Surface},
     source::{Source, SourceState},
 };
@@ -218,7 +218,9 @@ impl NoteWriter<'_> {
         let reading = self.engine.read_text(&texts.join("\n\n"))?;
         let scope = Scope { audience: Audience::Staff, sources: self.settings.sources.clone() };
         let asked_in = Some((self.source.name.clone(), ticket.thread.id.clone()));
-        self.engine.ask(&reading, &AskOptions { asked_in, ..AskOptions::new(scope, MAX_CASES_PER_TICKET) })
+        let consultation = Some(Consultation::private(AskedOn::Helpdesk));
+        self.engine
+            .ask(&reading, &AskOptions { asked_in, consultation, ..AskOptions::new(scope, MAX_CASES_PER_TICKET) })
     }
 
     fn load_question(&self, ticket_id: &str) -> Result<Option<Question>> {

@@ -1,6 +1,7 @@
 //! Makes the cases of threads and stores them, for new threads and for stored ones that are out of date.
 
 use rayon::prelude::*;
+use seenit_indexer::distill::Reviews;
 use seenit_kb::{
     correction::Correction,
     source::Source,
@@ -47,10 +48,13 @@ pub(super) fn distill_and_store(
 ) -> Result<Vec<ThreadRow>> {
     // Corrections are looked up first, because storing a thread deletes the threads that it absorbs.
     let all_corrections = turn.store().corrections()?;
+    let has_selections = turn.store().has_selections()?;
     let mut jobs = Vec::with_capacity(threads.len());
     for (source, incoming) in threads {
         let corrections = corrections_of(turn.store(), &all_corrections, &source, &incoming)?;
-        jobs.push(Job { source, incoming, corrections });
+        let selections =
+            if has_selections { turn.store().selections(&source.name, &incoming.thread.id)? } else { Vec::new() };
+        jobs.push(Job { source, incoming, reviews: Reviews { selections, corrections } });
     }
 
     // SQLite writes on one core, so each chunk is stored while the other cores distill the next.
@@ -69,13 +73,13 @@ pub(super) fn distill_and_store(
 struct Job {
     source: Source,
     incoming: Incoming,
-    corrections: Vec<Correction>,
+    reviews: Reviews,
 }
 
 impl Job {
     fn distill(self, rules: &Rules) -> Distilled {
         let Incoming { thread, links, replaces } = self.incoming;
-        let cases = rules.distiller().corrected_cases(&self.source.name, &thread, &self.corrections);
+        let cases = rules.distiller().reviewed_cases(&self.source.name, &thread, &self.reviews);
         Distilled { source: self.source, thread, cases, links, replaces }
     }
 }

@@ -40,6 +40,8 @@ pub(super) fn draft(thread: &Thread, article: &Article) -> CaseDraft {
     CaseDraft {
         posts: 0..thread.posts.len(),
         symptoms: format!("{}\n\n{environment}", problem.text),
+        errors: Vec::new(),
+        chosen_by: None,
         outcome: if fix.is_some() { article.outcome } else { Outcome::Unresolved },
         problem,
         fix,

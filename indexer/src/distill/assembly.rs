@@ -70,7 +70,7 @@ fn build_case(source: &SourceName, thread: &Thread, ids: &PostIds<'_>, draft: Ca
     let to_quote = |passage| quote(thread, ids, passage);
     let article = thread.article.as_ref();
     let is_first_problem = draft.posts.start == 0;
-    let (reading, samples) = read_symptoms(thread, &draft.symptoms, reader);
+    let (reading, samples) = read_symptoms(thread, &draft, reader);
     let problem = to_quote(draft.problem);
     // A thread's mark as a duplicate is about its first problem.
     let duplicate_of = if is_first_problem { original_of(thread) } else { None };
@@ -100,6 +100,7 @@ fn build_case(source: &SourceName, thread: &Thread, ids: &PostIds<'_>, draft: Ca
         error_role: article.map(|article| article.error_role).unwrap_or_default(),
         support: None,
         samples,
+        chosen_by: draft.chosen_by,
         corrected: None,
         retired: None,
         held: None,
@@ -120,14 +121,15 @@ fn build_case(source: &SourceName, thread: &Thread, ids: &PostIds<'_>, draft: Ca
 }
 
 /// Runs the log reader over the symptoms. For an article with sample logs, it also returns [`Case::samples`].
-fn read_symptoms(thread: &Thread, symptoms: &str, reader: &LogReader) -> (Reading, Option<usize>) {
+fn read_symptoms(thread: &Thread, draft: &CaseDraft, reader: &LogReader) -> (Reading, Option<usize>) {
     if thread.article.is_some()
-        && let Some(mut merged) = sample_logs::read_and_merge(symptoms, reader)
+        && let Some(mut merged) = sample_logs::read_and_merge(&draft.symptoms, reader)
     {
         merged.reading.signatures.truncate(MAX_SIGNATURES * merged.leading_errors);
         return (merged.reading, Some(merged.leading_errors));
     }
-    let mut reading = reader.read_text(symptoms);
+    let errors: Vec<&str> = draft.errors.iter().map(String::as_str).collect();
+    let mut reading = reader.read_with_errors(&draft.symptoms, &errors);
     reading.signatures.truncate(MAX_SIGNATURES);
     (reading, None)
 }

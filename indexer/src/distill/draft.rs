@@ -12,6 +12,10 @@ pub struct CaseDraft {
     pub posts: Range<usize>,
     /// All the text that describes the problem. The log reader takes the case's signatures from it.
     pub symptoms: String,
+    /// The lines and sentences among the symptoms that a language model takes for the error.
+    pub errors: Vec<String>,
+    /// The name of the language model that picked the passages, if one did.
+    pub chosen_by: Option<String>,
     pub outcome: Outcome,
     pub problem: Passage,
     pub fix: Option<Passage>,

@@ -4,9 +4,11 @@
 //! sentence is tagged with its dialogue acts. Three steps follow, with plain data between them.
 //!
 //! 1. `problems` splits the turns where the thread moves on to another problem.
-//! 2. `resolution` makes a [`FixChoice`] for each problem: the outcome, the post that holds the fix, and the post that
-//!    confirms it. Its rules rest on the `assessment` by five linear models. A [`FixChooser`] may replace that choice with its own.
+//! 2. `resolution` chooses for each problem the outcome, the post that holds the fix, and the post that confirms it. Its
+//!    rules rest on the `assessment` by five linear models.
 //! 3. `quoting` picks the passages to quote from the chosen posts, and `assembly` builds the case from them.
+//!
+//! If the site's language model has read the `transcript` of the turns, `selected` takes the place of all three.
 //!
 //! An article names its problem and its fix itself, so `article` takes the place of the choosing and the quoting. Last,
 //! `tracker_facts` adds what a tracker's own fields state, `corrections` applies what staff have decided, and `hold`
@@ -37,6 +39,7 @@ mod resolution;
 mod roles;
 mod sample_logs;
 mod scores;
+mod selected;
 mod sentence_model;
 mod sign_off;
 mod substance;
@@ -44,11 +47,12 @@ mod substance;
 mod tests;
 mod tracker_facts;
 pub mod training;
+mod transcript;
 mod turn;
 
 pub use article::Section;
 pub use blocks::{TextBlock, text_blocks};
-pub use choice::{ChoiceRequest, FixChoice, FixChooser, title_says_solved};
+pub use choice::title_says_solved;
 use include_dir::{Dir, include_dir};
 pub use layout::{PartKind, PostPart, post_parts};
 pub use roles::{PostReading, Role, explain};
@@ -58,14 +62,17 @@ use seenit_kb::{
     case::Case,
     correction::Correction,
     post_id::PostIds,
+    selection::Selection,
     thread::Thread,
 };
 use seenit_logs::{LogReader, model::UnknownFeature};
+pub use transcript::{Transcript, TranscriptPost, Unit};
 
 use self::{
     assessment::Assessment,
     draft::CaseDraft,
     models::{Models, NamedWeights},
+    problems::ProblemTurns,
 };
 
 /// The rules and weights of the distiller, from which the engine derives a version.
@@ -80,8 +87,15 @@ pub struct Distiller {
     pub reader: LogReader,
     /// The models to use in place of the built-in ones.
     custom_models: Option<Models>,
-    /// Without a chooser, the choice of the rules and models always stands.
-    chooser: Option<Box<dyn FixChooser>>,
+}
+
+/// What others have made of a thread. Both are kept beside it, and applied each time that it is distilled.
+#[derive(Default)]
+pub struct Reviews {
+    /// What a language model has picked. A view uses the one that is about its very words.
+    pub selections: Vec<Selection>,
+    /// What staff have decided, oldest first. These go on top.
+    pub corrections: Vec<Correction>,
 }
 
 impl Distiller {
@@ -98,53 +112,61 @@ impl Distiller {
         Ok(self)
     }
 
-    /// Lets `chooser` review the choice that the rules and models make for each problem.
-    pub fn with_chooser(mut self, chooser: impl FixChooser + 'static) -> Self {
-        self.chooser = Some(Box::new(chooser));
-        self
-    }
-
     /// Returns the cases of a thread, each with the view that it was made from.
     ///
     /// A thread with internal posts is distilled twice, so that those supply nothing to its public cases.
     pub fn cases(&self, source: &SourceName, thread: &Thread) -> Vec<(View, Case)> {
-        self.corrected_cases(source, thread, &[])
+        self.reviewed_cases(source, thread, &Reviews::default())
     }
 
-    /// Returns the cases of a thread as [`Self::cases`] does, with staff's corrections applied in the order given.
-    pub fn corrected_cases(
-        &self,
-        source: &SourceName,
-        thread: &Thread,
-        corrections: &[Correction],
-    ) -> Vec<(View, Case)> {
-        let corrections: Vec<_> =
-            corrections.iter().map(|stored| corrections::with_present_ids(stored, thread)).collect();
+    /// Returns the cases of a thread as [`Self::cases`] does, with what a language model and staff have made of it.
+    pub fn reviewed_cases(&self, source: &SourceName, thread: &Thread, reviews: &Reviews) -> Vec<(View, Case)> {
+        let reviews = Reviews {
+            selections: reviews.selections.clone(),
+            corrections: reviews
+                .corrections
+                .iter()
+                .map(|stored| corrections::with_present_ids(stored, thread))
+                .collect(),
+        };
         if !thread.has_internal_posts() {
-            return self.cases_of_view(source, View::Whole, thread, &corrections);
+            return self.cases_of_view(source, View::Whole, thread, &reviews, Vec::new());
         }
-        let mut cases = self.cases_of_view(source, View::Staff, thread, &corrections);
-        if let Some(public_thread) = thread.public_view() {
-            cases.extend(self.cases_of_view(source, View::Public, &public_thread, &corrections));
+        let public_cases = match thread.public_view() {
+            Some(public_thread) => self.cases_of_view(source, View::Public, &public_thread, &reviews, Vec::new()),
+            None => Vec::new(),
+        };
+        // A model may find a problem in one view only. Staff must have a case for each that the public has, to correct it.
+        let mut public_reports = Vec::new();
+        if !reviews.selections.is_empty() {
+            let public_positions: Vec<usize> =
+                (0..thread.posts.len()).filter(|&at| !thread.posts[at].internal).collect();
+            public_reports.extend(public_cases.iter().map(|(_, case)| public_positions[case.problem.post]));
         }
+        let mut cases = self.cases_of_view(source, View::Staff, thread, &reviews, public_reports);
+        cases.extend(public_cases);
         cases
     }
 
-    /// Distills one view of a thread. `thread` holds only the posts of that view.
+    /// Distills one view of a thread. `thread` holds only the posts of that view. The posts at the positions in `reports`
+    /// each get a case.
     fn cases_of_view(
         &self,
         source: &SourceName,
         view: View,
         thread: &Thread,
-        corrections: &[Correction],
+        reviews: &Reviews,
+        mut reports: Vec<usize>,
     ) -> Vec<(View, Case)> {
         let ids = PostIds::of(thread);
-        let drafts = self.drafts(source, view, thread);
+        let kept_apart = reviews.corrections.iter().filter(|correction| correction.keeps_problem_apart);
+        reports.extend(kept_apart.filter_map(|correction| ids.position_of(&correction.problem)));
+        let drafts = self.drafts(thread, &reviews.selections, &reports);
         let mut cases = assembly::build_cases(source, thread, &ids, drafts, &self.reader);
         if let Some(first) = cases.first_mut() {
             tracker_facts::apply(first, thread);
         }
-        for correction in corrections {
+        for correction in &reviews.corrections {
             corrections::apply(correction, &mut cases, thread, &ids, view);
         }
         let mut in_view = Vec::new();
@@ -160,7 +182,7 @@ impl Distiller {
     }
 
     /// Splits the thread into problems, chooses a fix for each, and quotes it.
-    fn drafts(&self, source: &SourceName, view: View, thread: &Thread) -> Vec<CaseDraft> {
+    fn drafts(&self, thread: &Thread, selections: &[Selection], reports: &[usize]) -> Vec<CaseDraft> {
         if thread.posts.is_empty() {
             return Vec::new();
         }
@@ -168,34 +190,25 @@ impl Distiller {
             return vec![article::draft(thread, article)];
         }
         let turns = conversation::read_turns(thread);
-        let mut drafts = Vec::new();
-        for problem in problems::split(&turns, &self.reader) {
-            let assessment = Assessment::new(problem, self.models());
-            let choice = self.choose(source, view, thread, &assessment);
-            drafts.push(quoting::draft(thread, &assessment, choice));
+        let mut drafts = selected::drafts(thread, &turns, selections).unwrap_or_else(|| {
+            let problems = problems::split(&turns, &self.reader);
+            problems.into_iter().map(|problem| self.draft_by_rules(thread, problem)).collect()
+        });
+        for &report in reports {
+            let place = drafts.partition_point(|draft| draft.posts.start < report);
+            let next_report = drafts.get(place).map_or(thread.posts.len(), |next| next.posts.start);
+            if next_report > report {
+                // A post's turn has the index of its position.
+                let problem = ProblemTurns { turns: &turns[report..next_report] };
+                drafts.insert(place, self.draft_by_rules(thread, problem));
+            }
         }
         drafts
     }
 
-    /// Returns the chooser's choice for a problem if it makes a valid one, and otherwise that of the rules and models.
-    fn choose(&self, source: &SourceName, view: View, thread: &Thread, assessment: &Assessment<'_>) -> FixChoice {
-        let problem = assessment.problem();
-        let built_in = resolution::choose(thread, assessment);
-        let Some(chooser) = &self.chooser else { return built_in };
-        let request = ChoiceRequest {
-            source,
-            view,
-            thread,
-            report: problem.report().position,
-            replies: problem.replies().map(|(_, turn)| turn.position).collect(),
-            built_in,
-        };
-        let Some(choice) = chooser.choose(&request) else { return built_in };
-        if let Err(reason) = choice.validate(thread, problem) {
-            tracing::debug!(%source, ?view, report = request.report, ?choice, %reason, "ignored a chooser's choice");
-            return built_in;
-        }
-        choice
+    fn draft_by_rules(&self, thread: &Thread, problem: ProblemTurns<'_>) -> CaseDraft {
+        let assessment = Assessment::new(problem, self.models());
+        quoting::draft(thread, &assessment, resolution::choose(thread, &assessment))
     }
 
     fn models(&self) -> &Models {

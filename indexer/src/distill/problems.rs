@@ -12,7 +12,7 @@ use seenit_logs::{Fingerprint, LogReader, Signature, SignatureKind};
 use super::{acts::Act, turn::Turn};
 
 /// A thread gives this many cases at most. The last one takes all the remaining turns.
-const MAX_PROBLEMS: usize = 5;
+pub const MAX_PROBLEMS: usize = 5;
 /// A turn that comes more turns than this after another is no response to it. That bounds the work on a long thread.
 const MAX_RESPONSE_DISTANCE: usize = 200;
 

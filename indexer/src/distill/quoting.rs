@@ -1,9 +1,9 @@
 //! Picks the words of a case from a conversation, once the outcome and the fix have been chosen.
 //!
 //! Besides the fix and its confirmation, a case quotes the cause, the advice that was tried in vain, and what helpers
-//! asked for. All of these follow from the choice, whoever made it.
+//! asked for. All of these follow from the choice.
 
-use seenit_kb::thread::Thread;
+use seenit_kb::{case::Outcome, thread::Thread};
 use seenit_logs::patterns;
 
 use super::{
@@ -19,7 +19,7 @@ use super::{
 };
 
 /// A case lists this many passages as tried, and as many as asked.
-const MAX_PASSAGES: usize = 6;
+pub const MAX_PASSAGES: usize = 6;
 /// One turn supplies this many passages of such a list, so that a long post leaves room for the others.
 const MAX_PASSAGES_PER_TURN: usize = 2;
 /// Advice besides the fix is quoted only if it is a remedy with at least this probability.
@@ -34,8 +34,6 @@ const MIN_ADDED_TERMS: usize = 2;
 const MIN_RIVAL_PROBABILITY: f32 = 0.25;
 /// A turn that follows the same author's fix continues it if it is a remedy with at least this probability.
 const MIN_CONTINUATION_PROBABILITY: f32 = 0.6;
-/// A sentence that is less likely than this to tell of success is not the one that a chooser understood.
-const MIN_EVIDENCE_PROBABILITY: f32 = 0.2;
 /// A sentence that is less likely than this to belong to a remedy states somebody's guess, or the symptom.
 const MIN_CAUSE_PROBABILITY: f32 = 0.25;
 
@@ -46,27 +44,42 @@ patterns! {
 
 /// Quotes everything that a case says about `problem`. The choice must name posts of that problem.
 pub fn draft(thread: &Thread, assessment: &Assessment<'_>, choice: FixChoice) -> CaseDraft {
-    let problem = assessment.problem();
     let chosen = ChosenTurns::new(assessment, choice);
-    let report = problem.report();
-    let last_position = problem.turns.iter().map(|turn| turn.position).max().unwrap_or(0);
     let mut remedy = chosen.remedy().into_iter();
     let fix = remedy.next();
     let also: Vec<Passage> = remedy.collect();
     let mut tried = chosen.tried();
     tried.retain(|tried| fix.iter().chain(&also).all(|part| part.position != tried.position));
     CaseDraft {
-        posts: report.position..last_position + 1,
-        symptoms: chosen.symptoms(&thread.title),
         outcome: choice.outcome,
-        problem: Passage::whole(report),
         fix,
         also,
         evidence: chosen.evidence(),
         cause: chosen.cause(),
-        fixed_in: fixed_in(problem),
         tried,
-        asked: chosen.asked(),
+        ..unresolved_draft(thread, assessment.problem(), chosen.open_turn_count())
+    }
+}
+
+/// Quotes what a case says whatever its fix is. The first `open_turn_count` turns were written while the problem was open.
+pub fn unresolved_draft(thread: &Thread, problem: ProblemTurns<'_>, open_turn_count: usize) -> CaseDraft {
+    let report = problem.report();
+    let last_position = problem.turns.iter().map(|turn| turn.position).max().unwrap_or(0);
+    let open = ProblemTurns { turns: &problem.turns[..open_turn_count.max(1)] };
+    CaseDraft {
+        posts: report.position..last_position + 1,
+        symptoms: symptoms(open, &thread.title),
+        errors: Vec::new(),
+        chosen_by: None,
+        outcome: Outcome::Unresolved,
+        problem: Passage::whole(report),
+        fix: None,
+        also: Vec::new(),
+        evidence: None,
+        cause: None,
+        fixed_in: fixed_in(problem),
+        tried: Vec::new(),
+        asked: list_passages(open.helper_replies().map(|(_, turn)| turn), Act::Requests),
     }
 }
 
@@ -171,18 +184,12 @@ impl<'a> ChosenTurns<'a> {
     }
 
     /// Returns the sentence of the confirmation that tells most plainly of success.
-    ///
-    /// A chooser may have understood a confirmation in which the model finds no such sentence. That one is quoted whole.
     fn evidence(&self) -> Option<Passage> {
         let index = self.confirmation?;
         let turn = &self.problem.turns[index];
         let probabilities = self.assessment.scored.turns[index].pieces.iter().map(|piece| piece.success_probability());
-        match probabilities.enumerate().max_by(|(_, left), (_, right)| left.total_cmp(right)) {
-            Some((piece, probability)) if probability >= MIN_EVIDENCE_PROBABILITY => {
-                Some(passage::sentence(turn, piece))
-            }
-            _ => Some(Passage::whole(turn)),
-        }
+        let (piece, _) = probabilities.enumerate().max_by(|(_, left), (_, right)| left.total_cmp(right))?;
+        Some(passage::sentence(turn, piece))
     }
 
     /// Returns how many turns were written while the problem was open, which is until its fix or its confirmation.
@@ -192,17 +199,6 @@ impl<'a> ChosenTurns<'a> {
             return all;
         }
         [self.fix, self.confirmation].into_iter().flatten().min().unwrap_or(all)
-    }
-
-    /// Joins what the asker wrote while the problem was open. The thread's title counts for its first problem.
-    fn symptoms(&self, thread_title: &str) -> String {
-        let open_turns = &self.problem.turns[..self.open_turn_count()];
-        let mut texts: Vec<&str> =
-            open_turns.iter().filter(|turn| self.problem.is_by_asker(turn)).map(Turn::text).collect();
-        if self.problem.report().position == 0 {
-            texts.push(thread_title);
-        }
-        texts.join("\n\n")
     }
 
     /// Returns the sentence that states the cause of a solved problem, from the confirmation or else from the fix.
@@ -250,13 +246,15 @@ impl<'a> ChosenTurns<'a> {
             .any(|piece| !response.terms_of(piece).is_disjoint(&turn.new_terms));
         (is_plain || is_echoed) && !response.acts.has_any(&SUCCESS_ACTS)
     }
+}
 
-    /// Returns what helpers asked for while the problem was open.
-    fn asked(&self) -> Vec<Passage> {
-        let open_turn_count = self.open_turn_count();
-        let turns = self.problem.helper_replies().filter(|&(index, _)| index < open_turn_count);
-        list_passages(turns.map(|(_, turn)| turn), Act::Requests)
+/// Joins what the asker wrote in the `open` turns. The thread's title counts for its first problem.
+fn symptoms(open: ProblemTurns<'_>, thread_title: &str) -> String {
+    let mut texts: Vec<&str> = open.turns.iter().filter(|turn| open.is_by_asker(turn)).map(Turn::text).collect();
+    if open.report().position == 0 {
+        texts.push(thread_title);
     }
+    texts.join("\n\n")
 }
 
 /// Returns the first version that a reply announces as having the fix, unless the failure is reported again after that.

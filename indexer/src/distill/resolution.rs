@@ -17,7 +17,7 @@ use seenit_kb::{case::Outcome, thread::Thread};
 use super::{
     acts::{Act, SUCCESS_ACTS},
     assessment::Assessment,
-    choice::{FixChoice, has_solved_mark},
+    choice::{FixChoice, find_marked_answer, has_solved_mark},
     problems::ProblemTurns,
     references,
     remedy::RankedTurn,
@@ -49,14 +49,13 @@ const REFUTATION_PIECES: usize = 3;
 const MAX_SUCCESS_IN_REFUTATION: f32 = 0.2;
 /// A "but it still fails" qualifies a report of success only within this many pieces, counting the report itself.
 const QUALIFICATION_PIECES: usize = 2;
-const CLOSING_ACTS: [Act; 4] = [Act::ClosesOrRedirects, Act::ClosesForInactivity, Act::Declines, Act::Succeeds];
 
 /// Chooses the outcome of a problem, the post that holds its fix, and the post that confirms it.
 pub fn choose(thread: &Thread, assessment: &Assessment<'_>) -> FixChoice {
     let problem = assessment.problem();
     let confirmation = find_confirmation(assessment);
 
-    if let Some(answer) = find_marked_answer(assessment) {
+    if let Some(answer) = find_marked_answer(problem) {
         // A report of success that came before the marked answer is not about that answer.
         let confirmation = confirmation.filter(|&index| index >= answer);
         return choice_of(problem, Outcome::Accepted, answer, confirmation);
@@ -118,16 +117,6 @@ fn is_retracted(assessment: &Assessment<'_>, confirmation: usize) -> bool {
         }
     }
     is_retracted
-}
-
-/// Finds the first reply that a person marked as the answer and that does hold an answer.
-fn find_marked_answer(assessment: &Assessment<'_>) -> Option<usize> {
-    let problem = assessment.problem();
-    // People also mark an asker's "thanks, that worked" and a helpdesk's closing note.
-    let is_thanks_or_closing =
-        |turn: &Turn<'_>| !has_substance(turn) && (problem.is_by_asker(turn) || turn.acts.has_any(&CLOSING_ACTS));
-    let (index, _) = problem.replies().find(|(_, turn)| turn.post.accepted && !is_thanks_or_closing(turn))?;
-    Some(index)
 }
 
 /// Finds the turn that the confirmation is about, or `None` if there is none or it is unclear which.

@@ -12,7 +12,7 @@ mod connection;
 mod error;
 mod forums;
 pub mod helpdesk;
-mod http;
+pub(crate) mod http;
 mod paging;
 pub mod recognise;
 

@@ -16,6 +16,8 @@
 //!
 //! `declarations` finds an article's declared errors in the question, for the first two stages and the policy.
 //!
+//! `ratings` decides again, if the site's language model has judged the cases that these stages found.
+//!
 //! For a search, `keywords` adds the cases that hold its words. `reports` counts the cases that have an error.
 //!
 //! Of the stages, only `retrieve` reads the index, through `corpus`. The later ones get the little that they need from the trait in
@@ -31,6 +33,7 @@ mod features;
 mod keywords;
 mod policy;
 mod question;
+mod ratings;
 mod reports;
 mod respond;
 mod retrieve;
@@ -50,6 +53,7 @@ use std::{
 use seenit_logs::{Reading, Signature};
 use tantivy::TantivyError;
 
+pub use self::ratings::with_ratings;
 use self::{corpus::Corpus, keywords::KeywordHits, question::ParsedQuestion, score::Contender};
 
 use crate::{

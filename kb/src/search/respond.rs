@@ -53,6 +53,7 @@ pub fn build_answer(
         support: None,
         reason: ruling.reason,
         search: None,
+        is_rated: false,
     };
     if options.scope.audience == Audience::Public {
         answer.mask_personal_details();
@@ -79,6 +80,8 @@ fn build_match(question: &ParsedQuestion<'_>, listed: ListedCase, seen: Option<S
         worked_for: scored.worked_for,
         other_versions: scored.comparison.versions.differences,
         features: if options.explain { Some(scored.features.named()) } else { None },
+        rating: None,
+        doubt: scored.doubt,
         lines: scored.comparison.errors.lines,
         case: scored.case,
     }

@@ -76,6 +76,7 @@ pub fn case(id: &str) -> CaseBuilder {
         error_role: ErrorRole::Primary,
         support: None,
         samples: None,
+        chosen_by: None,
         corrected: None,
         retired: None,
         held: None,

@@ -19,7 +19,7 @@ pub struct Change {
 }
 
 impl Store {
-    pub(crate) fn last_change(&self) -> Result<ChangeNumber> {
+    pub fn last_change(&self) -> Result<ChangeNumber> {
         let db = self.read()?;
         let mut query = db.prepare_cached("SELECT coalesce(max(number), 0) FROM changes")?;
         Ok(query.query_one([], |row| row.get(0))?)

@@ -62,8 +62,13 @@ impl WriteTurn<'_> {
             let change = history::record(db, author, edit.change_kind(), cases.iter().map(|case| &case.id))?;
             for case in cases {
                 let problem = &case.problem.post_id;
-                let correction =
-                    Correction { problem: problem.clone(), edit: edit.clone(), by: author.name.clone(), time };
+                let correction = Correction {
+                    problem: problem.clone(),
+                    keeps_problem_apart: case.chosen_by.is_some() && case.posts.start > 0,
+                    edit: edit.clone(),
+                    by: author.name.clone(),
+                    time,
+                };
                 let data = serde_json::to_string(&correction)?;
                 db.execute(INSERT, (&case.source, &case.thread, problem, edit.kind(), data, change, &case.id))?;
                 threads::mark_outdated(db, &case.source, &case.thread)?;

@@ -15,7 +15,7 @@ use super::{
     corrections::{self, StoredCorrection},
     history, questions,
     rows::ThreadRow,
-    scrub,
+    scrub, selections,
     threads::{self, SELECT_THREAD, StoredThread},
     tombstones::{self, ErasedAuthors, Tombstone},
     votes,
@@ -234,6 +234,7 @@ fn erase_replies(db: &Connection, author: &ErasedAuthors, replied_in: &[ThreadRo
         for post in stored.thread.posts.iter().filter(|post| author.wrote(&stored.source.name, post)) {
             tombstones::insert_for_reply(db, &stored.source.name, post)?;
         }
+        selections::delete(db, row)?;
         threads::mark_outdated(db, &stored.source.name, &stored.thread.id)?;
     }
     Ok(())

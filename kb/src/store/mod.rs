@@ -4,8 +4,9 @@
 //!
 //! - Sources, threads, cases and corrections are changed through a [`WriteTurn`]. That is a lock on the whole base,
 //!   which lasts over several transactions and the update of the index.
-//! - Questions, votes, notices, the inbox and the state of syncs are changed through an [`ActivityWriter`]. That is one short
-//!   transaction under SQLite's own write lock, so a bot's reply never waits for a whole batch of `index`.
+//! - Questions, votes, notices, the inbox, the state of syncs and a model's replies are changed through an
+//!   [`ActivityWriter`]. That is one short transaction under SQLite's own write lock, so a bot's reply never waits for
+//!   a whole batch of `index`.
 //!
 //! Each file below holds the reads and the writes of one kind of record.
 
@@ -28,6 +29,7 @@ mod questions;
 mod redaction;
 mod rows;
 mod scrub;
+mod selections;
 mod settings;
 mod sources;
 mod statistics;
@@ -47,6 +49,7 @@ pub use migrations::FORMAT_VERSION;
 pub use notices::StoredNotice;
 pub use rows::{CaseRow, ChangeNumber, ThreadRow, ThreadingKey};
 pub use scrub::ScrubStage;
+pub use selections::{CachedReply, RefineQueue, RefinedThread, ThreadVersion};
 pub use settings::Setting;
 pub use statistics::Attention;
 pub use syncs::SyncedItem;

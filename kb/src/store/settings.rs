@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::{Store, WriteTurn};
+use super::{ActivityWriter, Store, WriteTurn};
 use crate::error::Result;
 
 #[derive(Clone, Copy)]
@@ -17,6 +17,14 @@ pub enum Setting {
     NeedsScrub,
     /// This is present from a deletion in chat until the server's next upkeep, which rewrites the files.
     HoldsDeletedText,
+    /// This is present from `refine --undo` until the next `refine`. Meanwhile `serve` has no thread read.
+    RefiningIsUndone,
+    /// How many tokens the reading of threads took on the latest day that any were read.
+    TokensOfDay,
+    /// How the language model did in its latest trial as a reader of threads.
+    ReadingTrial,
+    /// The same as a judge of answers.
+    JudgingTrial,
 }
 
 impl Store {
@@ -33,6 +41,16 @@ impl WriteTurn<'_> {
     }
 }
 
+impl ActivityWriter<'_> {
+    pub fn set(&self, setting: Setting, value: &str) -> Result<()> {
+        set(self.db, setting, value)
+    }
+
+    pub fn unset(&self, setting: Setting) -> Result<()> {
+        remove(self.db, setting)
+    }
+}
+
 impl Setting {
     fn key(self) -> &'static str {
         match self {
@@ -41,6 +59,10 @@ impl Setting {
             Self::RulesVersion => "rules_version",
             Self::NeedsScrub => "needs_scrub",
             Self::HoldsDeletedText => "holds_deleted_text",
+            Self::RefiningIsUndone => "refining_is_undone",
+            Self::TokensOfDay => "tokens_of_day",
+            Self::ReadingTrial => "reading_trial",
+            Self::JudgingTrial => "judging_trial",
         }
     }
 }

@@ -7,7 +7,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use super::Store;
 use crate::{
     error::{Error, Result},
-    filesystem::{DATABASE, LOCK},
+    filesystem::{DATABASE, LOCK, REFINE_LOCK},
 };
 
 /// The right to change sources, threads, cases, corrections and the index.
@@ -27,10 +27,15 @@ pub struct ActivityWriter<'a> {
     pub(super) db: &'a Connection,
 }
 
+/// The right to have a language model read threads. One process holds it at a time, so that nothing is asked twice.
+pub struct RefineLock {
+    _lock: Option<File>,
+}
+
 impl Store {
     /// Whether this process is allowed to write the base at all.
     pub fn is_writable(&self) -> bool {
-        self.folder.as_deref().is_none_or(|folder| open_lock_file(folder).is_ok())
+        self.folder.as_deref().is_none_or(|folder| open_lock_file(folder, LOCK).is_ok())
     }
 
     /// Waits until no other thread or process holds the turn.
@@ -42,9 +47,16 @@ impl Store {
     /// Returns `None` at once if somebody else holds the turn, or if we may not write.
     pub fn try_write_turn(&self) -> Option<WriteTurn<'_>> {
         let Some(folder) = &self.folder else { return Some(WriteTurn { store: self, _lock: None }) };
-        let lock = open_lock_file(folder).ok()?;
+        let lock = open_lock_file(folder, LOCK).ok()?;
         lock.try_lock().ok()?;
         Some(WriteTurn { store: self, _lock: Some(lock) })
+    }
+
+    /// Returns `None` at once if another process holds the lock.
+    pub fn try_refine_lock(&self) -> Result<Option<RefineLock>> {
+        let Some(folder) = &self.folder else { return Ok(Some(RefineLock { _lock: None })) };
+        let lock = open_lock_file(folder, REFINE_LOCK)?;
+        Ok(lock.try_lock().ok().map(|()| RefineLock { _lock: Some(lock) }))
     }
 
     /// Runs `change` in one transaction, which is rolled back if it fails.
@@ -66,7 +78,7 @@ impl WriteTurn<'_> {
 }
 
 pub(super) fn wait_for_lock(folder: &Path) -> Result<File> {
-    let file = open_lock_file(folder)?;
+    let file = open_lock_file(folder, LOCK)?;
     if file.try_lock().is_err() {
         let start = Instant::now();
         tracing::debug!("waiting for another writer to finish its batch");
@@ -76,8 +88,8 @@ pub(super) fn wait_for_lock(folder: &Path) -> Result<File> {
     Ok(file)
 }
 
-fn open_lock_file(folder: &Path) -> Result<File> {
-    File::options().create(true).append(true).open(folder.join(LOCK)).map_err(|cause| match cause.kind() {
+fn open_lock_file(folder: &Path, name: &str) -> Result<File> {
+    File::options().create(true).append(true).open(folder.join(name)).map_err(|cause| match cause.kind() {
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem if folder.join(DATABASE).exists() => {
             Error::ReadOnly
         }

@@ -11,6 +11,8 @@
 //! 5. [`grouping`] gives each occurrence a [`Signature`], and merges those with the same fingerprint.
 //! 6. [`ranking`] puts the signature that best explains the failure first.
 //!
+//! If somebody has said which lines are the error, [`pointed_out`] has a say in steps 4 and 6.
+//!
 //! Apart from that, [`environment`] lists the products, versions and settings that the text names. The word lists and
 //! most patterns are in the crate's `data` folder, with examples that the tests run.
 
@@ -26,6 +28,7 @@ mod line;
 mod mask;
 mod messages;
 mod multiline;
+mod pointed_out;
 mod prefilter;
 mod prefix;
 mod prose;
@@ -118,8 +121,18 @@ impl LogReader {
 
     /// Reads a UTF-8 log of any size in bounded memory.
     pub fn read(&self, log: impl Read) -> io::Result<Reading> {
+        self.read_pointing_out(log, &[])
+    }
+
+    /// Reads a text of which somebody has said that these lines or sentences are the error. Their signatures come first.
+    #[doc(hidden)]
+    pub fn read_with_errors(&self, text: &str, errors: &[&str]) -> Reading {
+        self.read_pointing_out(text.as_bytes(), errors).unwrap_or_default()
+    }
+
+    fn read_pointing_out(&self, log: impl Read, pointed_out: &[&str]) -> io::Result<Reading> {
         let log = CleanLog::new(&LogExcerpt::read(log)?);
-        let find_errors = || self.find_errors(&log);
+        let find_errors = || self.find_errors(&log, pointed_out);
         let find_environment = || environment::find(&log.text, self.site.products.as_ref());
         let (errors, environment) = if log.text.len() > PARALLEL_ABOVE_BYTES {
             rayon::join(find_errors, find_environment)
@@ -155,16 +168,23 @@ impl LogReader {
         mask::mask(prefix::strip(&redacted).message, &self.site)
     }
 
-    fn find_errors(&self, log: &CleanLog) -> RankedErrors {
+    fn find_errors(&self, log: &CleanLog, pointed_out: &[&str]) -> RankedErrors {
         let lines = split::into_lines(log, &self.site);
         let mut scan = LogScan::new(&lines);
         stacks::detect(&mut scan);
         blocks::detect(&mut scan);
         messages::detect(&mut scan);
+        if !pointed_out.is_empty() {
+            pointed_out::detect(&mut scan, pointed_out);
+        }
         last_line::detect(&mut scan);
         wrappers::unwrap_all(&mut scan);
         scan.occurrences.sort_by_key(|occurrence| occurrence.position);
         let groups = grouping::group(&scan, &self.site);
-        ranking::rank(&scan, &groups, &self.site, self.line_weights.as_ref())
+        let mut ranked = ranking::rank(&scan, &groups, &self.site, self.line_weights.as_ref());
+        if !pointed_out.is_empty() {
+            pointed_out::lead_with(&mut ranked.signatures, &lines, pointed_out);
+        }
+        ranked
     }
 }

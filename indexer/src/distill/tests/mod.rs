@@ -1,7 +1,7 @@
 //! Tests that distill small made-up threads. This file has the helpers and the tests of the built-in rules.
 
-mod chooser;
 mod labels;
+mod selections;
 mod shared_keys;
 mod weights;
 

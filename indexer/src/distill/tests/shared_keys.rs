@@ -10,7 +10,7 @@ use seenit_kb::{
 };
 
 use super::{REPORT, cases, thread};
-use crate::distill::Distiller;
+use crate::distill::{Distiller, Reviews};
 
 const FIRST: &str = "Try a larger segment.";
 const SECOND: &str = "Try the -fast option.";
@@ -36,9 +36,19 @@ fn check_chosen_fix(replies: &[&str], chosen: &str, expected: &[(View, Option<&s
     let ids = PostIds::of(&thread);
     let position = thread.posts.iter().position(|post| post.body == chosen).unwrap();
     let edit = Edit::ChooseFix(ids.reference(position));
-    let correction = Correction { problem: ids.id(0), edit, by: "staff".to_owned(), time: Timestamp::UNIX_EPOCH };
+    let correction = Correction {
+        problem: ids.id(0),
+        keeps_problem_apart: false,
+        edit,
+        by: "staff".to_owned(),
+        time: Timestamp::UNIX_EPOCH,
+    };
 
-    let cases = Distiller::default().corrected_cases(&SourceName::local(), &thread, &[correction]);
+    let cases = Distiller::default().reviewed_cases(
+        &SourceName::local(),
+        &thread,
+        &Reviews { corrections: vec![correction], ..Reviews::default() },
+    );
     let fixes: Vec<_> =
         cases.iter().map(|(view, case)| (*view, case.fix.as_ref().map(|fix| fix.text.as_str()))).collect();
     assert_eq!(fixes, expected);

@@ -16,14 +16,14 @@ use std::{
 use reqwest::{
     Method,
     blocking::{Client, RequestBuilder},
-    header::{ACCEPT, HeaderMap},
+    header::{ACCEPT, CONTENT_TYPE, HeaderMap},
     redirect,
 };
 use seenit_kb::stop::Stop;
 use seenit_logs::redact::remove_secrets;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use url::Url;
+use url::{Host, Url};
 
 use self::retry::RetrySchedule;
 pub use self::{
@@ -50,12 +50,24 @@ pub struct Http {
 /// The names and values of a query string.
 pub type QueryPairs<'a> = &'a [(&'a str, &'a str)];
 
+/// What a response may take.
+#[derive(Clone, Copy)]
+pub struct ResponseLimits {
+    pub time: Duration,
+    pub max_bytes: u64,
+    /// Whether a failure is retried and a rate limit waited out. Each attempt then has the whole time.
+    pub may_retry: bool,
+}
+
 struct HttpRequest<'a> {
     method: Method,
     url: &'a Url,
-    body: Option<&'a Value>,
+    /// The JSON to send.
+    body: Option<String>,
     purpose: RequestPurpose,
     max_bytes: u64,
+    /// A limit on the whole exchange. The client's own limit starts anew with each part of the response.
+    time_limit: Option<Duration>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,7 +90,9 @@ impl Http {
                 "`url` must start with https:// or http://, and must not contain a user name or a password",
             ));
         }
-        let client = Client::builder()
+        // On a cluster, `http_proxy` is often set for everything. What is meant for this host must not go there.
+        let builder = if is_loopback(&base) { Client::builder().no_proxy() } else { Client::builder() };
+        let client = builder
             .redirect(redirect::Policy::none())
             .timeout(timeout)
             .user_agent(concat!("seenit/", env!("CARGO_PKG_VERSION")))
@@ -146,6 +160,17 @@ impl Http {
     /// Sends a POST that only reads, such as a GraphQL query. It is retried like a GET.
     pub fn post_query(&self, url: &Url, body: &Value) -> Result<HttpResponse> {
         self.execute(&HttpRequest::new(RequestPurpose::Read, Method::POST, url, Some(body)))
+    }
+
+    /// Sends a POST that only reads, and whose whole response must keep within `limits`.
+    pub fn post_within(&self, url: &Url, json: String, limits: ResponseLimits) -> Result<HttpResponse> {
+        let request = HttpRequest {
+            body: Some(json),
+            max_bytes: limits.max_bytes,
+            time_limit: Some(limits.time),
+            ..HttpRequest::new(RequestPurpose::Read, Method::POST, url, None)
+        };
+        if limits.may_retry { self.execute(&request) } else { self.send(&request, url)?.error_for_status() }
     }
 
     /// Sends a request that changes something, and parses the response as JSON. It is not retried after a failure.
@@ -223,8 +248,11 @@ impl Http {
         if self.is_same_origin(url) && request.purpose != RequestPurpose::SignIn {
             builder = builder.headers(self.credential_headers(request.max_bytes)?);
         }
-        if let Some(body) = request.body {
-            builder = builder.json(body);
+        if let Some(body) = &request.body {
+            builder = builder.header(CONTENT_TYPE, "application/json").body(body.clone());
+        }
+        if let Some(time_limit) = request.time_limit {
+            builder = builder.timeout(time_limit);
         }
         Ok(builder)
     }
@@ -250,8 +278,8 @@ impl Http {
 }
 
 impl<'a> HttpRequest<'a> {
-    fn new(purpose: RequestPurpose, method: Method, url: &'a Url, body: Option<&'a Value>) -> Self {
-        Self { method, url, body, purpose, max_bytes: MAX_RESPONSE_BYTES }
+    fn new(purpose: RequestPurpose, method: Method, url: &'a Url, body: Option<&Value>) -> Self {
+        Self { method, url, body: body.map(Value::to_string), purpose, max_bytes: MAX_RESPONSE_BYTES, time_limit: None }
     }
 
     /// Returns the method, host and path for the log. The query is left out, because it may hold a token.
@@ -262,6 +290,15 @@ impl<'a> HttpRequest<'a> {
             remove_secrets(url.path())
         };
         format!("{} {}{path}", self.method, url.host_str().unwrap_or_default())
+    }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
     }
 }
 

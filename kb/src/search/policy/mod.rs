@@ -12,13 +12,13 @@ pub use self::{doubt::find_doubt, precedence::doubt_outdone_articles};
 use super::{calibrate::CalibratedCase, score::ScoredCase};
 use crate::{
     answer::{MATCH_CONFIDENCE, NoMatchReason, Verdict},
-    case::Quote,
+    case::{Case, Quote},
     id::CaseId,
     options::Listing,
 };
 
 /// The confidence from which a case is worth showing to someone who asked.
-const RELATED_CONFIDENCE: f32 = 0.15;
+pub const RELATED_CONFIDENCE: f32 = 0.15;
 /// A listed case needs this share of the best case's confidence. Beside a good case, a doubtful one only distracts.
 const MIN_SHARE_OF_BEST: f32 = 0.6;
 
@@ -68,11 +68,7 @@ pub fn decide(cases: Vec<CalibratedCase>, listing: Listing, limit: usize) -> Rul
         (_, Some(doubt)) => Some(NoMatchReason::Doubt(doubt)),
         (_, None) => Some(NoMatchReason::LowConfidence(best.confidence)),
     };
-    let min_confidence = match listing {
-        Listing::WorthShowing => RELATED_CONFIDENCE.max(MIN_SHARE_OF_BEST * best.confidence),
-        Listing::All => 0.0,
-    };
-
+    let min_confidence = min_listed_confidence(best.confidence, listing);
     let is_listed = |case: &CalibratedCase| case.confidence >= min_confidence || case.scored.comparison.holds_all_words;
 
     let mut listed = Vec::new();
@@ -80,16 +76,40 @@ pub fn decide(cases: Vec<CalibratedCase>, listing: Listing, limit: usize) -> Rul
         let group = group_of(&case.scored, &listed);
         listed.push(ListedCase { scored: case.scored, confidence: case.confidence, group });
     }
-    Ruling { verdict, reason, next_step: next_step(&listed), listed }
+    Ruling { verdict, reason, next_step: next_step(listed.iter().map(|listed| &listed.scored.case)), listed }
 }
 
-fn verdict_for(best: &CalibratedCase) -> Verdict {
-    if best.confidence >= MATCH_CONFIDENCE {
+/// Returns the verdict for a first case with this confidence.
+pub fn verdict_at(confidence: f32) -> Verdict {
+    if confidence >= MATCH_CONFIDENCE {
         Verdict::Match
-    } else if best.confidence >= RELATED_CONFIDENCE || best.scored.comparison.holds_all_words {
+    } else if confidence >= RELATED_CONFIDENCE {
         Verdict::Related
     } else {
         Verdict::None
+    }
+}
+
+/// Returns the confidence that a case needs to be listed beside the best one.
+pub fn min_listed_confidence(best_confidence: f32, listing: Listing) -> f32 {
+    match listing {
+        Listing::WorthShowing => RELATED_CONFIDENCE.max(MIN_SHARE_OF_BEST * best_confidence),
+        Listing::All => 0.0,
+    }
+}
+
+/// Returns what a helper asked for in one of the `listed` cases, if none of them has a fix.
+pub fn next_step<'a>(mut listed: impl Iterator<Item = &'a Case> + Clone) -> Option<Quote> {
+    if listed.clone().any(|case| case.fix.is_some()) {
+        return None;
+    }
+    listed.find_map(|case| case.asked.first()).cloned()
+}
+
+fn verdict_for(best: &CalibratedCase) -> Verdict {
+    match verdict_at(best.confidence) {
+        Verdict::None if best.scored.comparison.holds_all_words => Verdict::Related,
+        verdict => verdict,
     }
 }
 
@@ -97,11 +117,4 @@ fn verdict_for(best: &CalibratedCase) -> Verdict {
 fn group_of(scored: &ScoredCase, earlier: &[ListedCase]) -> CaseId {
     let first = earlier.iter().map(|listed| &listed.scored).find(|other| other.problem == scored.problem);
     first.unwrap_or(scored).case.id.clone()
-}
-
-fn next_step(listed: &[ListedCase]) -> Option<Quote> {
-    if listed.iter().any(|listed| listed.scored.case.fix.is_some()) {
-        return None;
-    }
-    listed.iter().find_map(|listed| listed.scored.case.asked.first()).cloned()
 }

@@ -24,6 +24,7 @@ const MIGRATIONS: &[Migration] = &[
     Migration { sql: include_str!("5_typed_questions.sql"), afterwards: Some(chosen_posts::name_each_exactly) },
     Migration::sql(include_str!("6_conversations.sql")),
     Migration { sql: include_str!("7_history.sql"), afterwards: Some(absent_cases::derive_their_ids) },
+    Migration::sql(include_str!("8_selections.sql")),
 ];
 
 struct Migration {

@@ -3,12 +3,17 @@
 use crate::{
     chat::{
         scene::{FIX, NO_RATE_LIMIT, NOTHING, Scene},
-        standin::{ASKER, AUTO, BYSTANDER, ChatMessage, FOREIGN, HELPER, PUBLIC, Protocol, STRANGER, UserAction},
+        standin::{
+            ASKER, AUTO, BYSTANDER, ChatMessage, DIRECT, FOREIGN, HELPER, PUBLIC, Protocol, STAFF, STRANGER, UNLISTED,
+            UserAction,
+        },
     },
+    model::standin::{Behaviour, ModelServer},
     sandbox::{KNOWN_ERROR, UNKNOWN_ERROR, assert_holds, assert_lacks},
 };
 
 on_every_platform!(
+    a_model_for_public_text_judges_only_what_stands_in_a_public_channel,
     a_secret_is_not_echoed_and_its_author_is_told,
     a_secret_is_never_pointed_out_in_public_and_names_no_thread,
     only_the_sites_own_community_is_answered,
@@ -154,4 +159,21 @@ fn save_thread(scene: &Scene, error: &str) -> (ChatMessage, ChatMessage) {
     let (question, solution) = scene.ask_and_get_help(PUBLIC, error, HELPER, "Spell it color in the palette file.");
     assert_holds(scene.mark(ASKER, &solution), &["Saved"]);
     (question, solution)
+}
+
+fn a_model_for_public_text_judges_only_what_stands_in_a_public_channel(protocol: &'static dyn Protocol) {
+    const DOUBTFUL: &str = "My solver dies at start on the compute nodes, and complains of a mesh.";
+    let model = ModelServer::start();
+    model.behave(Behaviour::Foolish);
+    let mut scene = Scene::new(protocol, NO_RATE_LIMIT);
+    let configuration = std::fs::read_to_string(scene.sandbox.path("seenit.toml")).unwrap();
+    scene.sandbox.write("seenit.toml", format!("{configuration}\n{}trial = false\nrefine = false", model.table()));
+    scene.start();
+    for channel in [STAFF, UNLISTED, DIRECT] {
+        scene.ask(scene.draft(channel, DOUBTFUL));
+    }
+    scene.act(ASKER, PUBLIC, UserAction::Command(DOUBTFUL.to_owned()));
+    assert!(model.take_prompts().is_empty());
+    assert_holds(scene.ask(scene.draft(PUBLIC, DOUBTFUL)), &["Seen before", FIX]);
+    assert_holds(model.take_prompts().concat(), &[DOUBTFUL, FIX]);
 }
