@@ -34,8 +34,9 @@ fn inputs() -> Vec<&'static [u8]> {
 mod tests {
     use std::{fmt::Write, fs, path::Path};
 
-    use seenit_indexer::distill::Distiller;
+    use seenit_indexer::distill::{Distiller, Reviews, Transcript};
     use seenit_kb::{audience::SourceName, thread::Thread};
+    use serde_json::json;
 
     use super::*;
 
@@ -50,9 +51,21 @@ mod tests {
             for (view, case) in distiller.cases(&SourceName::local(), &thread) {
                 writeln!(stored, "  {view:?} case {}", serde_json::to_string(&case).unwrap()).unwrap();
             }
+            writeln!(stored, "  selected {:016x}", digest_of_selected_cases(&distiller, &thread)).unwrap();
         }
         writeln!(stored, "readings {:016x}", digest_of_readings(&distiller)).unwrap();
         stored
+    }
+
+    /// Stands for the cases that are made of a thread if a language model picks its middle sentence as the fix.
+    fn digest_of_selected_cases(distiller: &Distiller, thread: &Thread) -> u64 {
+        let transcript = Transcript::of(thread);
+        let last = transcript.units().count();
+        let problem = json!({"start": 1, "error": [2], "tried": [3], "cause": [last / 2], "fix": [last / 2], "evidence": [last], "outcome": "confirmed"});
+        let selection = json!({"model": "sample", "transcript": transcript.hash(), "problems": [problem]});
+        let reviews = Reviews { selections: vec![serde_json::from_value(selection).unwrap()], corrections: Vec::new() };
+        let cases = distiller.reviewed_cases(&SourceName::local(), thread, &reviews);
+        rule_files::digest(&[transcript.hash().as_bytes(), &serde_json::to_vec(&cases).unwrap()])
     }
 
     /// The readings of the lab's reports are too long to record, so a hash stands for them.

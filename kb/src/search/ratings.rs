@@ -1,7 +1,8 @@
 //! Decides an answer again once a language model has rated its shortlist.
 //!
-//! A rating moves a confidence and does not replace it. Of the cases that a capable model calls the same problem, those
-//! that the ranking was surer of are still right more often. `docs/measurements.md` says how these numbers were set.
+//! A match takes both: the model must call a case the same problem, and the ranking must have found it related at least.
+//! The confidences are how often such cases were the same problem when a capable model rated them, as
+//! `docs/measurements.md` describes.
 
 use foldhash::HashMap;
 use seenit_logs::Reading;
@@ -15,12 +16,17 @@ use crate::{
     rating::Rating,
 };
 
-/// The confidences that a rating leads to, where the ranking had none and where it was certain.
-const SAME: (f32, f32) = (0.62, 0.97);
-const WORTH_SEEING: (f32, f32) = (RELATED_CONFIDENCE, 0.45);
-const NO: (f32, f32) = (0.0, 0.05);
-/// A case that the model was not shown ranked below all that it was, so it is not worth showing.
-const NOT_RATED: (f32, f32) = NO;
+// Each kind of case has a range of confidences, in which the ranking's own confidence places it.
+const SAME: (f32, f32) = (0.85, 0.95);
+/// The model calls it the same problem, but the ranking saw next to nothing in it.
+const SAME_BY_MODEL_ALONE: (f32, f32) = (0.55, 0.59);
+const WORTH_SEEING: (f32, f32) = (RELATED_CONFIDENCE, 0.5);
+const WORTH_SEEING_BY_MODEL_ALONE: (f32, f32) = (0.05, 0.1);
+/// This is also for a case that ranked too low to be shown to the model.
+const UNRELATED: (f32, f32) = (0.0, 0.05);
+
+/// A model finds much worth seeing. Below this confidence of the ranking, more than half of that is not.
+const MIN_CONFIDENCE_WORTH_SEEING: f32 = 0.05;
 /// What people have said, and what a good run prints, weighs more than a model's word.
 const DOUBTS_THAT_STAND: [Doubt; 3] = [Doubt::VotedDown, Doubt::HarmlessLine, Doubt::NoFailure];
 const CONFIDENCE_STEPS: f32 = 1000.0;
@@ -38,6 +44,9 @@ pub fn with_ratings(answer: Answer, mut cases: Vec<Match>, reading: &Reading, op
     let reason = match cases.first().and_then(standing_doubt) {
         _ if verdict == Verdict::Match => None,
         Some(doubt) => Some(NoMatchReason::Doubt(doubt)),
+        None if cases.iter().any(|matched| matched.rating == Some(Rating::Same)) => {
+            Some(NoMatchReason::LowConfidence(best_confidence))
+        }
         None => Some(NoMatchReason::RatedAsOther),
     };
     let min_confidence = policy::min_listed_confidence(best_confidence, options.listing);
@@ -57,10 +66,12 @@ pub fn with_ratings(answer: Answer, mut cases: Vec<Match>, reading: &Reading, op
 
 fn confidence_after_rating(matched: &Match) -> f32 {
     let (lowest, highest) = match matched.rating {
-        Some(Rating::Same) if standing_doubt(matched).is_none() => SAME,
-        Some(Rating::Same | Rating::WorthSeeing) => WORTH_SEEING,
-        Some(Rating::No) => NO,
-        None => NOT_RATED,
+        Some(Rating::Same) if standing_doubt(matched).is_some() => WORTH_SEEING,
+        Some(Rating::Same) if matched.confidence >= RELATED_CONFIDENCE => SAME,
+        Some(Rating::Same) => SAME_BY_MODEL_ALONE,
+        Some(Rating::WorthSeeing) if matched.confidence >= MIN_CONFIDENCE_WORTH_SEEING => WORTH_SEEING,
+        Some(Rating::WorthSeeing) => WORTH_SEEING_BY_MODEL_ALONE,
+        Some(Rating::No) | None => UNRELATED,
     };
     let confidence = lowest + (highest - lowest) * matched.confidence;
     (confidence * CONFIDENCE_STEPS).round() / CONFIDENCE_STEPS
@@ -113,6 +124,12 @@ mod tests {
         let answer = check(vec![found("a", 0.85, Some(Rating::WorthSeeing))], Verdict::Related, &["a"]);
         assert_eq!(answer.reason, Some(NoMatchReason::RatedAsOther));
         check(vec![found("a", 0.85, Some(Rating::No)), found("b", 0.85, None)], Verdict::None, &[]);
+    }
+
+    #[test]
+    fn the_models_word_alone_makes_no_match() {
+        check(vec![found("a", 0.1, Some(Rating::Same))], Verdict::Related, &["a"]);
+        check(vec![found("a", 0.01, Some(Rating::WorthSeeing))], Verdict::None, &[]);
     }
 
     #[test]
