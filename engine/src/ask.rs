@@ -59,7 +59,7 @@ impl Engine {
         {
             answer = with_correction(&bases, rules.reader(), corrected, options)?.unwrap_or(answer);
         }
-        answer = self.judged(answer, &bases, reading, options);
+        answer = self.judged(answer, &bases, reading, options)?;
         for matched in &mut answer.matches {
             self.add_site_details(&mut matched.case);
         }

@@ -15,10 +15,11 @@ use crate::{
 pub struct Correction {
     /// The id of the post that reports the case's problem.
     pub problem: PostId,
-    /// Only a language model may have taken that post for the report of a further problem. It then keeps a case of its
-    /// own without the model too, or the correction would fall on the problem before it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub keeps_problem_apart: bool,
+    /// The last post of that case, if a language model has read the thread. The model and the rules may split a thread
+    /// differently, so the posts up to this one stay one case whichever of them makes it. Otherwise the correction could
+    /// fall on another problem, or miss a part of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_post: Option<PostId>,
     pub edit: Edit,
     pub by: String,
     pub time: Timestamp,

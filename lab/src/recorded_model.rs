@@ -17,7 +17,7 @@ use seenit_kb::id::short_id;
 use serde_json::{Value, json};
 
 /// The answer to a prompt without a reply. It leaves a thread to the rules and an answer as it is, and stops no run.
-const NO_OPINION: &str = r#"{"problems": []}"#;
+const NO_OPINION: &str = r#"{"problems": [{"start": 1, "outcome": "unresolved"}]}"#;
 
 #[derive(Args)]
 pub struct RecordedModelArguments {

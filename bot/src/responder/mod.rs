@@ -120,8 +120,8 @@ impl<P: Platform> Responder<P> {
             tasks: runtime.tasks.clone(),
             stop: runtime.stop.clone(),
             throttle: Throttle::new(limits),
-            workers: Semaphore::new(WORKERS),
-            overheard_workers: Semaphore::new(OVERHEARD_WORKERS),
+            workers: Semaphore::new(WORKERS + runtime.engine.max_waiting_for_model()),
+            overheard_workers: Semaphore::new(OVERHEARD_WORKERS + runtime.engine.max_waiting_for_model()),
             secret_warnings: SecretWarnings::default(),
             thread_locks: std::array::from_fn(|_| Mutex::new(())),
             person_locks: std::array::from_fn(|_| Mutex::new(())),
@@ -194,11 +194,15 @@ impl<P: Platform> Responder<P> {
 
     /// Searches the cases that the question's place may see at present, except the case made from its own thread.
     async fn search(&self, origin: &Origin, reading: Arc<Reading>) -> Result<Answer> {
+        let options = AskOptions { consultation: Some(self.rules.consultation(origin)), ..self.ask_options(origin) };
+        self.with_engine(move |engine| engine.ask(&reading, &options)).await
+    }
+
+    /// Returns the options for a search that no language model has a part in.
+    fn ask_options(&self, origin: &Origin) -> AskOptions {
         let scope = self.rules.scope(&origin.place, &origin.person);
         let asked_in = self.rules.learning_source_of(&origin.place).map(|source| (source, origin.thread_id()));
-        let consultation = Some(self.rules.consultation(origin));
-        let options = AskOptions { asked_in, consultation, ..AskOptions::new(scope, MAX_CASES) };
-        self.with_engine(move |engine| engine.ask(&reading, &options)).await
+        AskOptions { asked_in, ..AskOptions::new(scope, MAX_CASES) }
     }
 
     /// Searches with the question's stored text. Returns `None` if the text has expired.

@@ -3,8 +3,6 @@
 //! A remark that mentions the bot always gets a reply. One that does not is only acted on if it comes from the asker, and
 //! says how things turned out or asks for a person.
 
-use std::sync::Arc;
-
 use seenit_kb::{
     answer::Verdict,
     question::{Action, Decision, Place, PlaceKind, Question, ReasonCode, Topic},
@@ -98,8 +96,8 @@ impl<P: Platform> Responder<P> {
             return Ok(true);
         }
         let text = message.text.clone();
-        let reading = self.with_engine(move |engine| engine.read_text(&text)).await?;
-        let answer = self.search(&turn.question.origin, Arc::new(reading)).await?;
+        let options = self.ask_options(&turn.question.origin);
+        let answer = self.with_engine(move |engine| engine.ask(&engine.read_text(&text)?, &options)).await?;
         let is_found = answer.verdict == Verdict::Match || (answer.verdict == Verdict::Related && !has_referent);
         // An account of what worked may well match the case that it came from.
         Ok(is_found && turn.already_shown(&answer).is_none())

@@ -64,25 +64,51 @@ impl Engine {
     }
 
     /// Returns `answer` as the model's ratings change it, or as it is.
-    pub(crate) fn judged(&self, answer: Answer, bases: &[&Base], reading: &Reading, options: &AskOptions) -> Answer {
-        let (Some(model), Some(consultation)) = (&self.model, options.consultation) else { return answer };
-        let Some(time) = model.settings().time_to_judge(consultation.asked_on) else { return answer };
+    pub(crate) fn judged(
+        &self,
+        answer: Answer,
+        bases: &[&Base],
+        reading: &Reading,
+        options: &AskOptions,
+    ) -> Result<Answer> {
+        let (Some(model), Some(consultation)) = (&self.model, options.consultation) else { return Ok(answer) };
+        let Some(time) = model.settings().time_to_judge(consultation.asked_on) else { return Ok(answer) };
         if !model.settings().may_see(consultation.question) || !model.settings().may_see(options.scope.audience) {
             tracing::debug!("the model is not asked, because it may see only public text");
-            return answer;
+            return Ok(answer);
         }
         if is_plain_search(&answer, reading, options) || reading.text.trim().is_empty() || model.is_resting() {
-            return answer;
+            return Ok(answer);
         }
         let patience = Patience::Until(Instant::now() + time);
-        match (Hearing { engine: self, model, bases, reading, options, consultation, patience }).rated_cases() {
-            Ok(Some(cases)) => search::with_ratings(answer, cases, reading, options),
-            Ok(None) => answer,
-            Err(cause) => {
-                tracing::warn!("the language model has not judged an answer, because {cause}");
-                answer
+        let answer =
+            match (Hearing { engine: self, model, bases, reading, options, consultation, patience }).rated_cases() {
+                Ok(Some(cases)) => search::with_ratings(answer, cases, reading, options),
+                Ok(None) => return Ok(answer),
+                Err(cause) => {
+                    tracing::warn!("the language model has not judged an answer, because {cause}");
+                    answer
+                }
+            };
+        if self.are_unchanged(&answer.matches, options)? {
+            Ok(answer)
+        } else {
+            Ok(search::ask(bases, reading, options)?)
+        }
+    }
+
+    /// A case may have been erased, hidden, corrected or retired while the model was thinking.
+    fn are_unchanged(&self, matches: &[Match], options: &AskOptions) -> Result<bool> {
+        for matched in matches {
+            let Some(mut case) = self.case(&matched.case.id, &options.scope)? else { return Ok(false) };
+            if let Some(time) = options.before {
+                case = case.as_of(time);
+            }
+            if case.revision() != matched.case.revision() {
+                return Ok(false);
             }
         }
+        Ok(true)
     }
 }
 
@@ -115,15 +141,8 @@ impl Hearing<'_> {
             return Ok(None);
         }
         self.rate(&mut shortlist)?;
-
-        // A case may have been erased, hidden or retired while the model was thinking.
-        let mut cases = Vec::new();
-        for matched in shortlist.into_iter().chain(others) {
-            if self.engine.case(&matched.case.id, &self.options.scope)?.is_some_and(|case| case.may_answer()) {
-                cases.push(matched);
-            }
-        }
-        Ok(Some(cases))
+        shortlist.extend(others);
+        Ok(Some(shortlist))
     }
 
     fn closest(&self, reading: &Reading, limit: usize) -> Result<Vec<Match>> {

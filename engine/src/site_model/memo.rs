@@ -12,7 +12,7 @@ use seenit_indexer::llm::Prompt;
 use seenit_kb::id::digest;
 
 const MAX_REPLIES: usize = 1000;
-const LIFETIME: Duration = Duration::from_secs(3600);
+const LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// The replies, oldest first.
 pub struct Memo<T>(Mutex<VecDeque<Remembered<T>>>);

@@ -3,6 +3,8 @@
 //! Corrections are stored beside the thread and applied each time it is distilled, so they outlast new posts and better
 //! rules. They are applied to each view apart, and must bring nothing internal into the public one.
 
+use std::ops::RangeInclusive;
+
 use seenit_kb::{
     audience::View,
     case::{Case, Original, Outcome, Quote},
@@ -26,6 +28,13 @@ pub fn with_present_ids(correction: &Correction, thread: &Thread) -> Correction 
         }
     }
     correction
+}
+
+/// Returns the positions of the posts that `correction` keeps together as one case.
+pub fn span_of(correction: &Correction, ids: &PostIds<'_>) -> Option<RangeInclusive<usize>> {
+    let last = ids.position_of(correction.last_post.as_ref()?);
+    let first = ids.position_of(&correction.problem)?;
+    Some(first..=last.unwrap_or(first).max(first))
 }
 
 /// Applies `correction` to the one of `cases` that it is about. `thread` holds only the posts of `view`.

@@ -57,6 +57,8 @@ use include_dir::{Dir, include_dir};
 pub use layout::{PartKind, PostPart, post_parts};
 pub use roles::{PostReading, Role, explain};
 pub use sample_logs::{samples, shows_failure};
+use std::ops::RangeInclusive;
+
 use seenit_kb::{
     audience::{SourceName, View},
     case::Case,
@@ -156,12 +158,12 @@ impl Distiller {
         view: View,
         thread: &Thread,
         reviews: &Reviews,
-        mut reports: Vec<usize>,
+        reports: Vec<usize>,
     ) -> Vec<(View, Case)> {
         let ids = PostIds::of(thread);
-        let kept_apart = reviews.corrections.iter().filter(|correction| correction.keeps_problem_apart);
-        reports.extend(kept_apart.filter_map(|correction| ids.position_of(&correction.problem)));
-        let drafts = self.drafts(thread, &reviews.selections, &reports);
+        let mut spans: Vec<RangeInclusive<usize>> = reports.into_iter().map(|report| report..=report).collect();
+        spans.extend(reviews.corrections.iter().filter_map(|correction| corrections::span_of(correction, &ids)));
+        let drafts = self.drafts(thread, &reviews.selections, &spans);
         let mut cases = assembly::build_cases(source, thread, &ids, drafts, &self.reader);
         if let Some(first) = cases.first_mut() {
             tracker_facts::apply(first, thread);
@@ -181,8 +183,9 @@ impl Distiller {
         in_view
     }
 
-    /// Splits the thread into problems, chooses a fix for each, and quotes it.
-    fn drafts(&self, thread: &Thread, selections: &[Selection], reports: &[usize]) -> Vec<CaseDraft> {
+    /// Splits the thread into problems, chooses a fix for each, and quotes it. A problem starts with the first post of
+    /// each of the `spans`, and with no other of its posts.
+    fn drafts(&self, thread: &Thread, selections: &[Selection], spans: &[RangeInclusive<usize>]) -> Vec<CaseDraft> {
         if thread.posts.is_empty() {
             return Vec::new();
         }
@@ -194,14 +197,17 @@ impl Distiller {
             let problems = problems::split(&turns, &self.reader);
             problems.into_iter().map(|problem| self.draft_by_rules(thread, problem)).collect()
         });
-        for &report in reports {
-            let place = drafts.partition_point(|draft| draft.posts.start < report);
-            let next_report = drafts.get(place).map_or(thread.posts.len(), |next| next.posts.start);
-            if next_report > report {
-                // A post's turn has the index of its position.
-                let problem = ProblemTurns { turns: &turns[report..next_report] };
-                drafts.insert(place, self.draft_by_rules(thread, problem));
+        for span in spans {
+            let report = *span.start();
+            let first = drafts.partition_point(|draft| draft.posts.start < report);
+            let next = drafts.partition_point(|draft| draft.posts.start <= *span.end());
+            if matches!(&drafts[first..next], [only] if only.posts.start == report) {
+                continue;
             }
+            let next_report = drafts.get(next).map_or(thread.posts.len(), |next| next.posts.start);
+            // A post's turn has the index of its position.
+            let problem = ProblemTurns { turns: &turns[report..next_report] };
+            drafts.splice(first..next, [self.draft_by_rules(thread, problem)]);
         }
         drafts
     }

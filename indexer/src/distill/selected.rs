@@ -2,8 +2,8 @@
 //!
 //! The model only names sentences, so each quote is a person's words. What it claims about them is checked here:
 //!
-//! - A solved outcome needs a sentence of the asker's that does not plainly say otherwise, or a person's mark. Without
-//!   either, the fix is only suggested.
+//! - A solved outcome needs a person's mark, or a statement of the asker's after the report that does not plainly say
+//!   otherwise and is not taken back. Without either, the fix is only suggested.
 //! - A post that a person marked as the answer stays the fix. A selection that passes it over is not used.
 
 use std::ops::Range;
@@ -104,10 +104,6 @@ impl<'a> PickedProblem<'a> {
             remedy[..=position].rotate_right(1);
         }
         let evidence = remedy.first().and_then(|fix| self.evidence_for(fix));
-        // The report holds its own fix only if the asker says there that this worked.
-        if evidence.is_none() {
-            remedy.retain(|part| part.turn != self.own_turns.start);
-        }
         let outcome = match remedy.first() {
             None => Outcome::Unresolved,
             Some(_) if marked_answer.is_some() => Outcome::Accepted,
@@ -154,7 +150,7 @@ impl<'a> PickedProblem<'a> {
             return Vec::new();
         }
         let mut parts: Vec<Run> = Vec::new();
-        for unit in self.units_numbered(&self.selected.fix) {
+        for unit in self.units_after_report(&self.selected.fix) {
             // What stands between two steps is quoted too, or a "not" or a condition could get lost.
             match parts.iter_mut().find(|part| part.turn == unit.turn) {
                 Some(part) => part.bytes = part.bytes.start.min(unit.block.start)..part.bytes.end.max(unit.block.end),
@@ -173,11 +169,15 @@ impl<'a> PickedProblem<'a> {
         let problem = ProblemTurns { turns: &self.turns[self.own_turns.start..] };
         // An asker may first say that it works, and explain how in a later post.
         let is_own_fix = problem.is_by_asker(&self.turns[fix.turn]);
-        let unit = self.units_numbered(&self.selected.evidence).find(|unit| {
-            let is_in_order = unit.turn >= fix.turn || (is_own_fix && unit.turn > self.own_turns.start);
-            let says_otherwise = unit.acts.has_any(&UNCONFIRMING_ACTS) && !unit.acts.has_any(&SUCCESS_ACTS);
-            problem.may_be_by_asker(&self.turns[unit.turn]) && is_in_order && !says_otherwise
+        let unit = self.units_after_report(&self.selected.evidence).find(|unit| {
+            // Where authors are missing, a helper's advice must not confirm itself.
+            let is_in_order = is_own_fix || unit.turn > fix.turn || (unit.turn == fix.turn && tells_of_success(unit));
+            problem.may_be_by_asker(&self.turns[unit.turn]) && is_in_order && may_confirm(unit)
         })?;
+        let is_taken_back = |turn: &Turn<'_>| problem.is_by_asker(turn) && turn.acts.has(Act::Retracts);
+        if self.turns[..self.own_turns.end].iter().skip(unit.turn.max(fix.turn) + 1).any(is_taken_back) {
+            return None;
+        }
         Some(Run { turn: unit.turn, bytes: unit.range.clone() })
     }
 
@@ -201,10 +201,24 @@ impl<'a> PickedProblem<'a> {
         units.filter(|unit| unit.turn >= self.own_turns.start)
     }
 
+    /// A report cannot be its own fix or confirm one. What the asker edited into it later is a turn of its own.
+    fn units_after_report(&self, numbers: &[usize]) -> impl Iterator<Item = &'a Unit> {
+        self.units_numbered(numbers).filter(|unit| unit.turn > self.own_turns.start)
+    }
+
     fn passage(&self, run: &Run) -> Passage {
         let turn = &self.turns[run.turn];
         Passage { position: turn.position, text: turn.text()[run.bytes.clone()].to_owned() }
     }
+}
+
+fn tells_of_success(unit: &Unit) -> bool {
+    unit.acts.has_any(&SUCCESS_ACTS)
+}
+
+fn may_confirm(unit: &Unit) -> bool {
+    let is_doubtful = unit.is_code || unit.text.ends_with(['?', '？']) || unit.acts.has_any(&UNCONFIRMING_ACTS);
+    !is_doubtful || tells_of_success(unit)
 }
 
 impl Run {

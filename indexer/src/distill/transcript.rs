@@ -56,6 +56,7 @@ pub struct Unit {
     pub(super) range: Range<usize>,
     /// The bytes of the block that it is a line of. For a sentence, these are its own.
     pub(super) block: Range<usize>,
+    pub(super) is_code: bool,
     pub(super) acts: Acts,
 }
 
@@ -119,7 +120,9 @@ fn blocks_of(turn: &Turn<'_>, index: usize, next_number: &mut usize) -> Vec<Vec<
         let acts = turn.pieces.get(position).map(|tagged| tagged.acts).unwrap_or_default();
         let mut unit = |range: Range<usize>, block: Range<usize>| {
             let number = std::mem::replace(next_number, *next_number + 1);
-            Unit { number, text: turn.text()[range.clone()].trim().to_owned(), turn: index, range, block, acts }
+            let text = turn.text()[range.clone()].trim().to_owned();
+            // A block of code starts with its fence, or has further lines.
+            Unit { number, text, turn: index, is_code: range != block, range, block, acts }
         };
         let text = &turn.text()[piece.range.clone()];
         match piece.kind {

@@ -27,6 +27,14 @@ pub fn masked_line(text: &str, chars: usize) -> String {
     short_line(&mask_personal(head(text, MAX_MASKED_BYTES)), chars)
 }
 
+/// Returns what [`masked_line`] does, for `text` that follows `before`. Only a label such as "Tel." shows that a number
+/// is personal, and it looks like the end of a sentence.
+pub fn masked_after(before: &str, text: &str, chars: usize) -> String {
+    let label = format!("{} ", before.split_whitespace().next_back().unwrap_or_default());
+    let labelled = format!("{label}{}", head(text, MAX_MASKED_BYTES));
+    masked_line(mask_personal(&labelled).strip_prefix(&label).unwrap_or(text), chars)
+}
+
 pub fn sounds_like_failure(line: &str) -> bool {
     FAILURE.is_match(line)
 }

@@ -28,4 +28,6 @@ pub enum Unusable {
     WrongForm,
     #[error("its reply names number {0}, which does not exist")]
     NoSuchNumber(usize),
+    #[error("its reply passes over the post that a person has marked as the answer")]
+    PassesOverMark,
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{
-    abridge::{GAP, masked_line, pick, sounds_like_failure},
+    abridge::{GAP, masked_after, masked_line, pick, sounds_like_failure},
     client::{Completion, LanguageModel, Patience},
     error::{ModelError, Unusable},
     prompt::Prompt,
@@ -105,8 +105,20 @@ pub fn ask(
         if let Some(number) = problems.iter().flat_map(SelectedProblem::numbers).find(|n| !numbers.contains(n)) {
             return Err(Unusable::NoSuchNumber(number));
         }
-        Ok(Selection { model: model.settings.name.clone(), transcript: transcript.hash(), problems })
+        if problems.is_empty() {
+            return Err(Unusable::WrongForm);
+        }
+        let selection = Selection { model: model.settings.name.clone(), transcript: transcript.hash(), problems };
+        if keeps_marked_answer(&selection, transcript) { Ok(selection) } else { Err(Unusable::PassesOverMark) }
     }))
+}
+
+/// Returns whether `selection` quotes the post that a person has marked as the answer, if there is one.
+fn keeps_marked_answer(selection: &Selection, transcript: &Transcript) -> bool {
+    let marked = transcript.posts.iter().filter(|post| post.is_marked);
+    let mut marked_numbers = marked.flat_map(|post| post.blocks.iter().flatten()).map(|unit| unit.number).peekable();
+    let is_fix = |number| selection.problems.first().is_some_and(|problem| problem.fix.contains(&number));
+    marked_numbers.peek().is_none() || marked_numbers.any(is_fix)
 }
 
 impl From<ProblemReply> for SelectedProblem {
@@ -165,12 +177,18 @@ fn write_post(text: &mut String, post: &TranscriptPost, detail: Detail) {
         let _ = writeln!(text, "It quotes: {}", masked_line(&quoted, MAX_QUOTATION_CHARS.min(detail.chars_per_line)));
     }
 
+    let units: Vec<&Unit> = post.blocks.iter().flatten().collect();
+    let text_before = |unit: &Unit| {
+        let position = units.partition_point(|other| other.number < unit.number);
+        units[..position].last().map_or("", |before| before.text.as_str())
+    };
     let is_failure = |unit: &Unit| sounds_like_failure(&unit.text);
     let with_failure = (0..post.blocks.len()).filter(|&index| post.blocks[index].iter().any(is_failure));
     write_some(text, &post.blocks, detail.blocks_per_post, with_failure, |text, block| {
         let failures = (0..block.len()).filter(|&index| is_failure(&block[index]));
         write_some(text, block, detail.lines_per_block, failures, |text, unit| {
-            let _ = writeln!(text, "[{}] {}", unit.number, masked_line(&unit.text, detail.chars_per_line));
+            let line = masked_after(text_before(unit), &unit.text, detail.chars_per_line);
+            let _ = writeln!(text, "[{}] {line}", unit.number);
         });
     });
 }
@@ -223,6 +241,12 @@ mod tests {
                         [3] /home/[user]/run.sh: line 3\n[4] error: no mesh\n\n## Post by \"Bo\"\n\
                         It quotes: It dies. See: the run of the mesh is what fails here for me.\n[5] Add a mesh.\n[6] ## Post by \"Ann\"\n";
         assert_eq!(write_thread(&transcript(&bodies.map(str::to_owned)), DETAILS[0]), expected);
+    }
+
+    #[test]
+    fn a_phone_number_is_masked_although_its_label_ends_a_sentence() {
+        let bodies = ["It dies.".to_owned(), "Ring me about the mesh. Tel. 030 5550 1234".to_owned()];
+        assert!(!write_thread(&transcript(&bodies), DETAILS[0]).contains("5550"));
     }
 
     #[test]

@@ -96,7 +96,8 @@ impl Reply {
     }
 
     fn add(&mut self, chunk: Chunk) {
-        self.tokens = chunk.usage.and_then(|usage| usage.total_tokens).or(self.tokens);
+        // A server that does not count says 0, which would get round every budget.
+        self.tokens = chunk.usage.and_then(|usage| usage.total_tokens).filter(|&tokens| tokens > 0).or(self.tokens);
         let Some(choice) = chunk.choices.0.into_iter().next() else { return };
         self.content.extend(choice.message.and_then(|message| message.content));
         self.is_cut_off |= choice.finish_reason.as_deref() == Some("length");

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use jiff::Timestamp;
 use rusqlite::{Connection, Params, Row};
 
-use super::{Store, WriteTurn, columns::Json, history, threads};
+use super::{Store, WriteTurn, columns::Json, history, selections, threads};
 use crate::{
     audience::SourceName,
     case::Case,
@@ -64,7 +64,7 @@ impl WriteTurn<'_> {
                 let problem = &case.problem.post_id;
                 let correction = Correction {
                     problem: problem.clone(),
-                    keeps_problem_apart: case.chosen_by.is_some() && case.posts.start > 0,
+                    last_post: selections::last_post_of(db, case)?,
                     edit: edit.clone(),
                     by: author.name.clone(),
                     time,

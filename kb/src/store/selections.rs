@@ -6,7 +6,7 @@
 use rusqlite::{Connection, OptionalExtension};
 
 use super::{
-    ActivityWriter, Store, WriteTurn,
+    ActivityWriter, Store, WriteTurn, cases,
     columns::Json,
     rows::ThreadRow,
     settings::{self, Setting},
@@ -14,13 +14,20 @@ use super::{
 };
 use crate::{
     audience::{Audience, SourceName},
+    case::Case,
     error::Result,
+    id::PostId,
+    post_id::PostIds,
     selection::Selection,
 };
 
-/// Staff have judged the cases of such a thread as they are, so a model must not change them.
-const IS_CORRECTED: &str = "EXISTS (SELECT 1 FROM corrections JOIN history_items USING (change, case_id)
-    WHERE corrections.source = threads.source AND corrections.thread = threads.id AND NOT is_undone)";
+/// Staff have judged the cases that the rules made of such a thread, so a model must not change them. A thread that was
+/// read before its correction is read again when it changes, or its other cases would fall back to the rules.
+const IS_CORRECTED: &str = "(EXISTS (SELECT 1 FROM corrections JOIN history_items USING (change, case_id)
+    WHERE corrections.source = threads.source AND corrections.thread = threads.id AND NOT is_undone)
+    AND NOT EXISTS (SELECT 1 FROM selections AS used WHERE used.thread = threads.row AND used.is_used))";
+/// This stands in `refined_threads` in place of a reader, for a thread whose last call got no reply.
+const FAILED: &str = "failed";
 
 /// Which threads a model is to read.
 pub struct RefineQueue<'a> {
@@ -57,7 +64,7 @@ pub struct RefinedThread {
 
 impl Store {
     /// The threads that a model has yet to read. First come those whose cases were shown most often, then those whose
-    /// errors recur most, and then the newest.
+    /// errors recur most, and then the newest. Those that the server has failed on come last, so that they block no others.
     pub fn threads_to_refine(&self, queue: &RefineQueue<'_>) -> Result<Vec<ThreadRow>> {
         let db = self.read()?;
         let mut query = db.prepare(&format!(
@@ -76,7 +83,9 @@ impl Store {
                 AND (NOT EXISTS (SELECT 1 FROM refined_threads AS refined
                         WHERE refined.thread = threads.row AND refined.digest = threads.digest AND reader = ?1)
                     OR ?4 AND EXISTS (SELECT 1 FROM selections WHERE selections.thread = threads.row AND selections.data IS NULL))
-            GROUP BY threads.row ORDER BY max(shown.times) DESC, max(recurring.times) DESC, max(created) DESC, threads.row"
+            GROUP BY threads.row
+            ORDER BY threads.row IN (SELECT thread FROM refined_threads WHERE reader = '{FAILED}'),
+                max(shown.times) DESC, max(recurring.times) DESC, max(created) DESC, threads.row"
         ))?;
         let values = (queue.reader, queue.audience, queue.source, queue.with_unusable);
         Ok(query.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?)
@@ -130,6 +139,14 @@ impl ActivityWriter<'_> {
         self.db.execute(INSERT, (thread.row, thread.digest, prompt, transcript, data))?;
         Ok(())
     }
+
+    pub fn put_last_in_queue(&self, thread: ThreadVersion) -> Result<()> {
+        self.db.execute(
+            "REPLACE INTO refined_threads SELECT row, digest, ?2 FROM threads WHERE row = ?1",
+            (thread.row, FAILED),
+        )?;
+        Ok(())
+    }
 }
 
 impl WriteTurn<'_> {
@@ -150,6 +167,23 @@ impl WriteTurn<'_> {
             Ok(threads)
         })
     }
+}
+
+/// Returns the last public post of a case in a thread whose cases a model has chosen.
+pub(super) fn last_post_of(db: &Connection, case: &Case) -> Result<Option<PostId>> {
+    const QUERY: &str = "SELECT row FROM threads WHERE source = (SELECT row FROM sources WHERE name = ?) AND id = ?
+        AND EXISTS (SELECT 1 FROM selections WHERE thread = threads.row)";
+    let Some(row) = db.query_one(QUERY, (&case.source, &case.thread), |row| row.get(0)).optional()? else {
+        return Ok(None);
+    };
+    let Some(StoredThread { thread, .. }) = threads::read(db, row)? else { return Ok(None) };
+    let ids = PostIds::of(&thread);
+    let Some(start) = ids.position_of(&case.problem.post_id) else { return Ok(None) };
+    let cases = cases::of_thread(db, row)?;
+    let starts = cases.iter().filter_map(|stored| ids.position_of(&stored.case.problem.post_id));
+    let end = starts.filter(|&other| other > start).min().unwrap_or(thread.posts.len());
+    // An internal post is not in the public view, where the correction must find its bounds too.
+    Ok(Some(ids.id((start..end).rfind(|&position| !thread.posts[position].internal).unwrap_or(start))))
 }
 
 /// Deletes whatever a model has said about a thread.

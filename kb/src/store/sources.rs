@@ -64,6 +64,11 @@ impl WriteTurn<'_> {
             db.execute("UPDATE sources SET audience = ? WHERE row = ?", (audience, source.row))?;
             // Each audience has its own fields in the index, so every thread must be indexed again.
             db.execute("REPLACE INTO changes (thread) SELECT row FROM threads WHERE source = ?", [source.row])?;
+            // A language model may now have other views to read.
+            db.execute(
+                "DELETE FROM refined_threads WHERE thread IN (SELECT row FROM threads WHERE source = ?)",
+                [source.row],
+            )?;
             Ok(())
         })?;
         Ok(Source { audience, ..source })

@@ -88,6 +88,22 @@ fn on_any_failure_the_answer_is_the_one_without_a_model() {
 }
 
 #[test]
+fn a_case_that_is_retired_while_the_model_thinks_is_not_shown() {
+    let site = Site::with_threads(&["1"]);
+    site.configure("audience = 'staff'\ntrial = false\njudge_seconds.terminal = 5");
+    let case = site.sandbox.case_of("1");
+    site.model.mock.plan([Some(Fault::Stalled)]);
+    std::thread::scope(|scope| {
+        let asking = scope.spawn(|| site.sandbox.pipe("ask --json", DOUBTFUL).answer());
+        while !site.model.mock.has_carried_out_plan() && !asking.is_finished() {
+            std::thread::yield_now();
+        }
+        site.sandbox.run(&format!("curate retire {case} --reason outdated")).ok();
+        assert!(!asking.join().unwrap().to_string().contains(&case));
+    });
+}
+
+#[test]
 fn askers_stop_waiting_for_a_model_that_keeps_failing() {
     let site = Site::with_threads(&["1"]);
     site.model.behave(Behaviour::Broken);

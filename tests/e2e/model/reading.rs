@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{ERROR, FIX, Site, german};
+use super::{ERROR, FIX, Site, german, standin::Behaviour};
 use crate::{
     mock::Fault,
     sandbox::{Sandbox, assert_holds, assert_lacks, thread},
@@ -153,6 +153,18 @@ fn what_staff_corrected_is_left_alone() {
         site.refine(flags);
         assert!(site.sandbox.export().iter().all(|case| case["fix"]["post"] == 1 && case["outcome"] == "accepted"));
     }
+}
+
+#[test]
+fn a_thread_that_the_server_fails_on_blocks_no_other() {
+    let site = Site::with_threads(&["1", "2"]);
+    site.configure("trial = false");
+    site.model.behave(Behaviour::Broken);
+    site.sandbox.run("refine --limit 1").warns("500");
+    site.model.behave(Behaviour::Sensible);
+    site.refine(" --limit 1");
+    assert_eq!(site.outcomes()[1], "confirmed");
+    assert_ne!(site.outcomes()[0], "confirmed");
 }
 
 #[test]

@@ -153,9 +153,10 @@ impl<'a> ThreadReader<'a> {
                 Ok(completion) => completion,
                 Err(error) => {
                     self.allowance.note(CallResult::Failed(error.to_string()));
-                    *visit =
-                        Visit { outcome: ThreadOutcome::Failed(error.to_string()), tokens: visit.tokens, done: None };
-                    return Ok(());
+                    // The server may have read the prompt before it failed.
+                    let tokens = visit.tokens.saturating_add(view.prompt.tokens() as u64);
+                    *visit = Visit { outcome: ThreadOutcome::Failed(error.to_string()), tokens, done: None };
+                    return self.base.write_activity(|activity| activity.put_last_in_queue(version));
                 }
             };
             visit.tokens = visit.tokens.saturating_add(completion.tokens);

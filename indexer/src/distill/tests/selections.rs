@@ -104,6 +104,19 @@ fn words_that_plainly_say_otherwise_confirm_nothing() {
 }
 
 #[test]
+fn a_report_a_question_output_and_what_is_taken_back_confirm_nothing() {
+    check(&german_thread(), picked(Confirmed, &[1], &[2]), Unresolved, None);
+    for responses in [
+        &["A: Wo setze ich das?"][..],
+        &["A: ```\nrank 0 of 4\n```"],
+        &["A: That worked, thanks!", "A: I spoke too soon, the error is back."],
+    ] {
+        let thread = thread(&[&[REPORT, "B: Set SHM_SIZE=64."], responses].concat());
+        check(&thread, picked(Confirmed, &[3], &[4]), Suggested, Some(1));
+    }
+}
+
+#[test]
 fn accepted_takes_a_persons_mark() {
     check(&german_thread(), picked(Accepted, &[7], &[]), Suggested, Some(3));
     let resolved = Thread { status: Some(Status::Resolved), ..german_thread() };
@@ -164,7 +177,7 @@ fn a_correction_wins_and_stays_with_its_problem_when_the_selection_goes() {
     let mut reviews = reviews(&thread, two_problems());
     reviews.corrections.push(Correction {
         problem: PostIds::of(&thread).id(2),
-        keeps_problem_apart: true,
+        last_post: Some(PostIds::of(&thread).id(4)),
         edit: Edit::RewriteFix(Wording { text: "Name a mesh file.".to_owned(), is_public: true }),
         by: "staff".to_owned(),
         time: Timestamp::UNIX_EPOCH,
@@ -175,6 +188,23 @@ fn a_correction_wins_and_stays_with_its_problem_when_the_selection_goes() {
     assert_eq!(corrected(&reviews), [false, true]);
     reviews.selections.clear();
     assert_eq!(corrected(&reviews), [false, true]);
+}
+
+#[test]
+fn a_retired_case_stays_whole_however_the_thread_is_split_later() {
+    let thread = thread_with_two_problems();
+    let ids = PostIds::of(&thread);
+    let mut reviews = reviews(&thread, two_problems());
+    reviews.corrections.push(Correction {
+        problem: ids.id(0),
+        last_post: Some(ids.id(4)),
+        edit: Edit::Retire(Wording { text: "That cluster is gone.".to_owned(), is_public: true }),
+        by: "staff".to_owned(),
+        time: Timestamp::UNIX_EPOCH,
+    });
+    let retired: Vec<bool> =
+        cases_in(View::Whole, &thread, &reviews).iter().map(|case| case.retired.is_some()).collect();
+    assert_eq!(retired, [true]);
 }
 
 fn any_problem() -> impl Strategy<Value = SelectedProblem> {

@@ -36,13 +36,8 @@ fn check_chosen_fix(replies: &[&str], chosen: &str, expected: &[(View, Option<&s
     let ids = PostIds::of(&thread);
     let position = thread.posts.iter().position(|post| post.body == chosen).unwrap();
     let edit = Edit::ChooseFix(ids.reference(position));
-    let correction = Correction {
-        problem: ids.id(0),
-        keeps_problem_apart: false,
-        edit,
-        by: "staff".to_owned(),
-        time: Timestamp::UNIX_EPOCH,
-    };
+    let correction =
+        Correction { problem: ids.id(0), last_post: None, edit, by: "staff".to_owned(), time: Timestamp::UNIX_EPOCH };
 
     let cases = Distiller::default().reviewed_cases(
         &SourceName::local(),
