@@ -74,7 +74,8 @@ fn edits_and_deletions_reach_the_base(protocol: &'static dyn Protocol) {
     scene.wait_until("the edit", || scene.look_up(UNKNOWN_ERROR).to_string().contains("swatch list"));
     scene.delete(&aside);
     scene.wait_until("the deletion", || !scene.sandbox.run("search aquarium").out.contains("swatch"));
-    assert_holds(scene.look_up(UNKNOWN_ERROR), &["swatch list"]);
+    // The thread is stored a moment before it is indexed again.
+    scene.wait_until("the rest of it", || scene.look_up(UNKNOWN_ERROR).to_string().contains("swatch list"));
 
     let errors =
         ["error: tape robot dropped the cartridge", "error: glacier vault is sealed", "error: no lighthouse beacon"];
