@@ -126,7 +126,7 @@ impl Config {
             if let Some(notes) = &mut source.notes {
                 secrets.extend(&mut notes.webhook_secret);
             }
-            secrets.extend(source.connection.service.token_mut());
+            source.connection.service.resolve_paths_against(folder);
         }
         for secret in secrets {
             secret.resolve_against(folder);

@@ -1,4 +1,4 @@
-//! Renders a reply as a helpdesk's note, in HTML or in Jira's wiki markup.
+//! Renders a reply as a helpdesk's note, in HTML, Markdown, Jira's wiki markup or plain text.
 //!
 //! Everything that other people wrote is escaped, so that it can neither format the note nor mention anybody.
 
@@ -13,12 +13,17 @@ use crate::{card::Card, reply::Reply};
 patterns! {
     WIKI_SPECIAL_CHARACTER = r"[\\\[\]{}!|*_+^~?#&-]";
     NOFORMAT_TAG = r"(?i)\{(noformat)";
+    /// Markdown lets a backslash stand before each of these. That keeps GitLab from reading `/close` or `@all` too.
+    PUNCTUATION = r"[[:punct:]]";
+    CODE_TAG = r"(?i)\[(/?code)";
 }
 
 pub fn render_note(reply: &Reply, markup: Markup) -> String {
     match markup {
         Markup::Html => html_note(reply).into_string(),
         Markup::JiraWiki => wiki_note(reply),
+        Markup::Markdown => markdown_note(reply),
+        Markup::Journal => CODE_TAG.replace_all(&plain_note(reply), "[ $1").into_owned(),
     }
 }
 
@@ -70,6 +75,60 @@ fn html_lines(text: &str) -> Html {
             (line)
         }
     }
+}
+
+fn markdown_note(reply: &Reply) -> String {
+    let mut paragraphs = vec![format!("{NOTE_OPENING} **{}**", markdown_prose(&reply.headline))];
+    paragraphs.extend(reply.remarks.iter().map(|remark| markdown_prose(remark)));
+    for card in &reply.cards {
+        let title = format!("**{}**", markdown_prose(&card.title));
+        let link = card.url.as_ref().map(|url| format!("[{title}](<{}>)", url.replace(['<', '>', '\n', '\r'], "")));
+        paragraphs.push(format!("{}  \n{}", link.unwrap_or(title), markdown_prose(&card.status)));
+        for quote in &card.quotes {
+            paragraphs.push(format!("{}:", markdown_prose(&quote.label)));
+            paragraphs.extend(quote.blocks.iter().map(markdown_quotation));
+        }
+        let facts = card.facts.iter().map(|fact| format!("{}: {}", fact.label, markdown_span(&fact.value)));
+        paragraphs.push(facts.chain([markdown_prose(&card.footer)]).collect::<Vec<_>>().join("  \n"));
+    }
+    paragraphs.join("\n\n")
+}
+
+/// Code is indented and not fenced, so that no line of it can end its block.
+fn markdown_quotation(block: &TextBlock) -> String {
+    let (text, mark) = match block {
+        TextBlock::Prose(text) => (inline_spans(text).iter().map(markdown_span).collect(), "> "),
+        TextBlock::Code(code) => (code.clone(), ">     "),
+    };
+    text.split(['\n', '\r']).map(|line| format!("{mark}{line}")).collect::<Vec<_>>().join("\n")
+}
+
+fn markdown_span(span: &TextBlock) -> String {
+    match span {
+        TextBlock::Code(code) if !code.contains(['`', '\n', '\r']) => format!("`{code}`"),
+        span => markdown_prose(span.text()),
+    }
+}
+
+fn markdown_prose(text: &str) -> String {
+    PUNCTUATION.replace_all(text, r"\$0").replace('\n', "  \n")
+}
+
+fn plain_note(reply: &Reply) -> String {
+    let mut paragraphs = vec![format!("{NOTE_OPENING} {}", reply.headline)];
+    paragraphs.extend(reply.remarks.iter().cloned());
+    for card in &reply.cards {
+        let heading = [&card.title, &card.status].into_iter().chain(&card.url);
+        paragraphs.push(heading.cloned().collect::<Vec<_>>().join("\n"));
+        for quote in &card.quotes {
+            // The indentation also keeps a quoted line from passing for the start of another entry in the journal.
+            let text = quote.blocks.iter().map(TextBlock::text).collect::<Vec<_>>().join("\n\n");
+            paragraphs.push(format!("{}:\n    {}", quote.label, text.replace('\n', "\n    ")));
+        }
+        let facts = card.facts.iter().map(|fact| format!("{}: {}", fact.label, fact.value.text()));
+        paragraphs.push(facts.chain([card.footer.clone()]).collect::<Vec<_>>().join("\n"));
+    }
+    paragraphs.join("\n\n")
 }
 
 fn wiki_note(reply: &Reply) -> String {

@@ -6,7 +6,7 @@ use clap::{
     Args, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use seenit_indexer::formats::{self, Format};
+use seenit_indexer::formats::{self, Format, link::LinkTemplate};
 use seenit_kb::audience::{Audience, SourceName};
 use url::Url;
 
@@ -15,7 +15,11 @@ use super::shared::{OutputArgs, audience_parser};
 const INDEX_EXAMPLES: &str = "\
 Examples:
   seenit index tickets.csv
-  seenit index archives/ --source users-list --public";
+  seenit index archives/ --source users-list --public
+  seenit index tickets.csv --link 'https://help.example.org/ticket/{id}'
+  seenit index site/ --format docs --base-url https://docs.example.org --source guide";
+
+const GUIDE_FORMAT: &str = "docs";
 
 const SOURCE_ADD_EXAMPLES: &str = "\
 Examples:
@@ -78,14 +82,23 @@ pub struct IndexArgs {
     /// If the source is new, let anybody read its cases. By default, only staff can read them.
     #[arg(long)]
     pub public: bool,
-    /// Read every file in this format, instead of detecting the format.
+    /// Read every file in this format, instead of detecting the format. With `docs`, each path is a MkDocs or Sphinx guide.
     #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
-    pub format: Option<Format>,
+    pub format: Option<IndexFormat>,
     /// Link the cases to the site at this address. Give it for an export that lacks its site's address.
     #[arg(long, value_name = "URL")]
     pub base_url: Option<Url>,
+    /// Link each mail or ticket that has no link to this address, in which {id} stands for its Message-ID or its id.
+    #[arg(long, value_name = "TEMPLATE")]
+    pub link: Option<LinkTemplate>,
     #[command(flatten)]
     pub output: OutputArgs,
+}
+
+#[derive(Clone, Copy)]
+pub enum IndexFormat {
+    Files(Format),
+    Guide,
 }
 
 #[derive(Subcommand)]
@@ -186,7 +199,7 @@ pub struct CheckArgs {
     pub output: OutputArgs,
 }
 
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    let names = formats::ALL.map(|format| format.name);
-    PossibleValuesParser::new(names).try_map(|name| Format::named(&name).ok_or("there is no such format"))
+fn format_parser() -> impl TypedValueParser<Value = IndexFormat> {
+    let names = formats::ALL.iter().map(|format| format.name).chain([GUIDE_FORMAT]);
+    PossibleValuesParser::new(names).map(|name| Format::named(&name).map_or(IndexFormat::Guide, IndexFormat::Files))
 }

@@ -43,13 +43,12 @@ pub fn run(config_path: &Path, args: &AddSourceArgs) -> anyhow::Result<CommandSt
     Config::parse(&format!("{config_text}{addition}"), config_path)?;
     let connector = settings.connection.open(&Stop::default());
     let service = connector.and_then(|connector| connector.check()).context("nothing was added")?;
-    if settings.audience == Audience::Public && settings.connection.service.is_helpdesk() {
-        render::warn(
-            "a public helpdesk shows every customer's tickets to anybody, with their names and all that they wrote. \
-             Only internal notes are left out",
-        );
+    if let Some(risk) =
+        settings.connection.service.risk_of_publishing().filter(|_| settings.audience == Audience::Public)
+    {
+        render::warn(risk);
         if !args.yes {
-            render::confirm("Publish all its tickets?")?;
+            render::confirm("Publish all of it?")?;
         }
     }
     append(config_path, &addition).with_context(|| format!("cannot write {file_name}"))?;
@@ -86,6 +85,9 @@ fn source_table(args: &AddSourceArgs) -> anyhow::Result<Table> {
         let value = text.parse().unwrap_or_else(|_| Value::from(text));
         table.insert(key.trim().to_owned(), value);
     }
+    if let Some(Value::String(file)) = table.get_mut("ca_file") {
+        *file = path::absolute(&file)?.to_string_lossy().into_owned();
+    }
     Ok(table)
 }
 
@@ -94,7 +96,8 @@ fn default_name(table: &Table) -> anyhow::Result<SourceName> {
     let url: Url = string_at(table, "url").parse()?;
     let repository = last_segment(string_at(table, "repository"));
     let name = match string_at(table, "kind") {
-        "github" => format!("{repository}-issues"),
+        "gitlab" => format!("{}-issues", last_segment(string_at(table, "project"))),
+        "github" | "gitea" | "forgejo" => format!("{repository}-issues"),
         "github-discussions" => format!("{repository}-discussions"),
         kind @ ("discord" | "slack") => format!("{kind}-channel-{}", string_at(table, "channel")),
         "pipermail" | "hyperkitty" => {

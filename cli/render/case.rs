@@ -21,7 +21,9 @@ pub fn add_case(out: &mut TerminalText, case: &Case, votes: Votes) {
     add_heading(out, case, votes);
     reading::add_signature_list(out, "Errors", &case.signatures);
     reading::add_environment(out, &case.environment);
-    add_quote(out, "Problem", &case.problem);
+    if !case.is_documentation {
+        add_quote(out, "Problem", &case.problem);
+    }
     for question in &case.asked {
         add_quote(out, "Asked", question);
     }
@@ -46,7 +48,11 @@ pub fn add_heading(out: &mut TerminalText, case: &Case, votes: Votes) {
     out.paragraph(0, TextStyle::Strong, &case.title);
     out.paragraph(0, outcome_style(case), &case.status_line());
     add_caveats(out, 0, &presentation::caveats(case));
-    let origin = if case.is_article { "article" } else { "thread" };
+    let origin = match (case.is_documentation, case.is_article) {
+        (true, _) => "page",
+        (_, true) => "article",
+        _ => "thread",
+    };
     out.field(0, "Case", TextStyle::Plain, &format!("{} ({origin} {})", case.id, case.thread));
     if let Some(Original::Case(id)) = &case.duplicate_of {
         out.field(0, "Same as", TextStyle::Plain, &format!("seenit show {id}"));

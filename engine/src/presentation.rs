@@ -104,7 +104,11 @@ pub fn quotes(case: &Case) -> Vec<LabelledQuote<'_>> {
         quotes.extend(case.asked.iter().take(MAX_ASKED).map(|asked| labelled("Asked", QuoteRole::Asked, asked)));
         return quotes;
     };
-    let fix_label = if case.is_fixed_by_tracker() { "Resolution" } else { case.outcome.fix_label() };
+    let fix_label = match case.outcome.fix_label() {
+        _ if case.is_fixed_by_tracker() => "Resolution",
+        _ if case.is_documentation && case.corrected.is_none() => "Documentation",
+        label => label,
+    };
     quotes.push(labelled(fix_label, QuoteRole::Fix, fix));
     for part in &case.also {
         let is_by_asker = part.author.is_some() && part.author == case.problem.author;

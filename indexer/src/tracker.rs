@@ -4,6 +4,8 @@
 
 use std::sync::LazyLock;
 
+use jiff::Timestamp;
+use seenit_kb::thread::Resolution;
 use seenit_logs::{
     pattern::{Regex, built_in, data_file},
     patterns,
@@ -12,7 +14,12 @@ use serde::Deserialize;
 
 const LABEL_FILE: &str = include_str!("../data/distill/resolutions.toml");
 
+/// The resolution of an issue that a change closed.
+const FIXED_LABEL: &str = "Fixed";
+
 patterns! {
+    /// A milestone that is a version, unlike "Backlog".
+    VERSION = r"[0-9]\.[0-9]";
     /// The address of a commit or a pull request on the usual forges.
     CHANGE_LINK = r#"https?://[^\s<>"'|\]\[)(]+(?:/(?:pull|pulls|pull-requests|merge_requests|changeset|\+)/[0-9]+|/commits?/[0-9a-f]{7,40}|[;?&](?:h|id)=[0-9a-f]{7,40}|[;?&]rev(?:ision)?=[0-9]+|svn\.[a-z.]+/r[0-9]+)\b"#;
 }
@@ -48,6 +55,12 @@ impl Closure {
         let label = label.trim().trim_end_matches('.').replace('_', " ");
         LABELS.iter().find(|(_, pattern)| pattern.is_match(&label)).map(|(closure, _)| *closure)
     }
+}
+
+/// Returns the resolution of an issue that the commit or the pull request at the link `change` has closed.
+pub fn fixed_by(change: String, milestone: &str, closed: Option<Timestamp>) -> Resolution {
+    let versions = if VERSION.is_match(milestone) { vec![milestone.trim().to_owned()] } else { Vec::new() };
+    Resolution { label: FIXED_LABEL.to_owned(), versions, change: Some(change), created: closed }
 }
 
 pub fn is_declined(label: &str) -> bool {

@@ -58,6 +58,9 @@ pub struct Case {
     /// It was written as an article, and is not the record of one incident.
     #[serde(default, rename = "article", skip_serializing_if = "std::ops::Not::not")]
     pub is_article: bool,
+    /// It is a section of a user guide, and its fix is that section's text.
+    #[serde(default, rename = "documentation", skip_serializing_if = "std::ops::Not::not")]
+    pub is_documentation: bool,
     /// Who can apply the fix, if an article says so.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub who: Option<Who>,
@@ -183,6 +186,9 @@ pub struct Quote {
     /// The terms under which it may be quoted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub licence: Option<String>,
+    /// The archive has lost the post, and these words come from a reply that quotes it, perhaps only in part.
+    #[serde(default, rename = "recovered", skip_serializing_if = "std::ops::Not::not")]
+    pub is_recovered: bool,
 }
 
 impl Case {
@@ -217,6 +223,7 @@ impl Case {
             _ if self.retired.is_some() => "retired by staff",
             _ if self.held.is_some() => "waiting for a review",
             _ if self.corrected.is_some() => "checked by staff",
+            _ if self.is_documentation => "documentation, not a confirmed fix",
             _ if self.is_attached_error() => "an error that staff attached to another case",
             _ if self.is_site_article() => "written by staff",
             _ if self.is_fixed_by_tracker() => "the tracker records a fix",
@@ -409,6 +416,9 @@ impl Quote {
         parts.extend(self.created.map(date));
         if let Some(licence) = &self.licence {
             parts.push(shorten(&one_line(licence), MAX_LICENCE_CHARS).into_owned());
+        }
+        if self.is_recovered {
+            parts.push("as a reply quotes it".to_owned());
         }
         parts.join(", ")
     }

@@ -130,6 +130,9 @@ pub struct Article {
     /// The case that staff attached its error to. Answers show that case, and never this article.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub leads_to: Option<CaseId>,
+    /// The user guide that it is a page of. Each post after the first is then a case of its own, under the title in its first line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guide: Option<String>,
 }
 
 impl Thread {
@@ -170,6 +173,10 @@ impl Thread {
         Some(view)
     }
 
+    pub fn is_guide_page(&self) -> bool {
+        self.article.as_ref().is_some_and(|article| article.guide.is_some())
+    }
+
     pub fn has_internal_posts(&self) -> bool {
         self.posts.iter().any(|post| post.internal)
     }
@@ -202,8 +209,23 @@ impl Thread {
 }
 
 impl Article {
+    /// Returns the facts of a page in a user guide. Nobody has said that it solves any one problem.
+    pub fn in_guide(guide: &str) -> Self {
+        Self {
+            outcome: Outcome::Suggested,
+            who: None,
+            reproduced: None,
+            any_name: false,
+            errors: Vec::new(),
+            descriptions: Vec::new(),
+            error_role: ErrorRole::Primary,
+            leads_to: None,
+            guide: Some(guide.to_owned()),
+        }
+    }
+
     fn texts(&mut self) -> impl Iterator<Item = &mut String> {
-        self.errors.iter_mut().chain(&mut self.descriptions)
+        self.errors.iter_mut().chain(&mut self.descriptions).chain(&mut self.guide)
     }
 }
 

@@ -1,17 +1,21 @@
 //! Reports and counts the files and records that `index` could not use.
 //!
 //! Everything is counted, but a badly damaged file must not flood the terminal. So each file gets a limited number of
-//! messages, and none of them twice.
+//! messages, and none of them twice. Of the files that are skipped for one cause, only the first few are named.
 
 use std::collections::BTreeMap;
 
 use indicatif::ProgressBar;
 use seenit_indexer::formats::{Diagnostic, Unreadable};
+use seenit_logs::text::printable;
 use serde::Serialize;
 
 use crate::render::warn;
 
 const MAX_MESSAGES_PER_FILE: usize = 50;
+const MAX_FILES_PER_CAUSE: usize = 3;
+/// Beyond this, the messages would push the first of them off the screen, and those show the cause best.
+const MAX_NAMED_UNREADABLE: usize = 100;
 
 #[derive(Default, Serialize)]
 pub struct DiagnosticCounts {
@@ -19,6 +23,8 @@ pub struct DiagnosticCounts {
     pub skipped: BTreeMap<&'static str, usize>,
     /// How many files and records could not be read.
     pub unreadable: usize,
+    /// How many files were indexed despite each problem.
+    pub warnings: BTreeMap<&'static str, usize>,
 }
 
 pub struct DiagnosticReporter<'a> {
@@ -36,20 +42,26 @@ impl<'a> DiagnosticReporter<'a> {
     }
 
     pub fn report(&mut self, file: &str, diagnostic: &Diagnostic) {
-        match diagnostic {
-            Diagnostic::Skipped(reason) => *self.counts.skipped.entry(reason).or_default() += 1,
-            Diagnostic::Unreadable(_) => self.counts.unreadable += 1,
-            Diagnostic::Warning(_) => {}
-        }
         if self.current_file != file {
             self.current_file = file.to_owned();
             self.messages.clear();
         }
         let message = describe(file, diagnostic);
-        if self.messages.len() > MAX_MESSAGES_PER_FILE || self.messages.contains(&message) {
+        let is_repeated = self.messages.contains(&message);
+        let (count, max_named) = match diagnostic {
+            Diagnostic::Warning(_) if is_repeated => return,
+            Diagnostic::Warning(text) => (self.counts.warnings.entry(text).or_default(), MAX_FILES_PER_CAUSE),
+            Diagnostic::Skipped(reason) => (self.counts.skipped.entry(reason).or_default(), MAX_FILES_PER_CAUSE),
+            Diagnostic::Unreadable(_) => (&mut self.counts.unreadable, MAX_NAMED_UNREADABLE),
+        };
+        *count += 1;
+        let is_file_spent = self.messages.len() > MAX_MESSAGES_PER_FILE;
+        if is_repeated || (is_file_spent && !matches!(diagnostic, Diagnostic::Warning(_))) {
             return;
         }
-        if self.messages.len() == MAX_MESSAGES_PER_FILE {
+        if *count > max_named {
+            tracing::debug!("{}", printable(&message));
+        } else if self.messages.len() == MAX_MESSAGES_PER_FILE {
             self.progress.suspend(|| warn(format_args!("{file}: further problems in this file are not listed")));
         } else {
             self.progress.suspend(|| warn(&message));

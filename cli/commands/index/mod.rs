@@ -1,85 +1,132 @@
 //! `index`: reads files, folders and archives into one source of the knowledge base.
 //!
-//! An unreadable file or record does not stop the run. It is reported, the rest is indexed, and the exit status is 2.
+//! An unreadable file or record does not stop the run. It is reported, the rest is indexed, and the exit status is 2. So it
+//! is if the run finds nothing to import.
 
 mod diagnostics;
+mod report;
 
-use std::io;
-
-use anyhow::bail;
+use anyhow::{Context, bail};
+use foldhash::HashSet;
+use indicatif::ProgressBar;
 use seenit_engine::{
     Engine, Starter,
-    ingest::{Ingest, Tally},
+    ingest::{Ingest, replaces_built_in_article},
 };
 use seenit_indexer::{
     files::{self, InputFile},
-    formats::{self, Flow},
+    formats::{self, Diagnostic, Flow, Record},
+    guide::GuideFolder,
 };
 use seenit_kb::{
     audience::{Audience, SourceName},
-    source::{Source, SourceSummary},
+    source::Source,
 };
-use seenit_logs::text::{counted, printable};
-use serde::Serialize;
+use seenit_logs::text::printable;
 
-use self::diagnostics::{DiagnosticCounts, DiagnosticReporter};
+use self::{diagnostics::DiagnosticReporter, report::IndexReport};
 use crate::{
-    args::history::IndexArgs,
+    args::history::{IndexArgs, IndexFormat},
     installation::Installation,
-    render::{self, TerminalText, TextStyle, progress},
+    render::{self, progress},
     status::CommandStatus,
 };
 
-/// The result of a run, which is also the output of `index --json`.
-#[derive(Serialize)]
-struct IndexReport {
-    #[serde(flatten)]
-    tally: Tally,
-    #[serde(flatten)]
-    diagnostics: DiagnosticCounts,
-    source: SourceSummary,
+const PAGE_WITHOUT_TEXT: Diagnostic = Diagnostic::Skipped("a page without text of its own");
+
+/// What a run is to read.
+enum Inputs {
+    Files(Vec<InputFile>),
+    Guides(Vec<GuideFolder>),
+}
+
+struct IndexRun<'a> {
+    ingest: Ingest<'a>,
+    progress: &'a ProgressBar,
+    diagnostics: DiagnosticReporter<'a>,
+    /// How many pages a guide no longer has.
+    removed: usize,
+    /// The ids of the built-in articles that one of this run replaces.
+    replaced_articles: Vec<String>,
 }
 
 pub fn run(installation: &Installation, args: &IndexArgs) -> anyhow::Result<CommandStatus> {
-    let entries = files::find(&args.paths, &installation.base_folder()?);
-    let total_bytes = entries.iter().flatten().map(|file| file.bytes).sum();
-    let progress = progress::bytes_read(total_bytes);
+    let progress = progress::bytes_read(0);
     let mut diagnostics = DiagnosticReporter::new(&progress);
-    let mut input_files = Vec::new();
-    for entry in entries {
-        match entry {
-            Ok(file) => input_files.push(file),
-            Err((path, diagnostic)) => diagnostics.report(&path.to_string_lossy(), &diagnostic),
-        }
-    }
-    if input_files.is_empty() {
-        bail!("there is no file to index");
-    }
+    let inputs = match args.format {
+        Some(IndexFormat::Guide) => Inputs::Guides(find_guides(args)?),
+        _ => Inputs::Files(find_files(installation, args, &mut diagnostics)?),
+    };
 
     let engine = installation.open_or_create(Starter::Off)?;
     let source = target_source(&engine, args)?;
-    tracing::debug!(source = %source.name, files = input_files.len(), total_bytes, "indexing");
-    let mut ingest = engine.ingest(source.clone())?;
-    let config = &installation.config;
-    let context =
-        formats::Context { path: "", site: args.base_url.as_ref(), csv: Some(&config.csv), layouts: &config.pages };
-    let reader = files::Reader { format: args.format, context, progress: &|bytes| progress.inc(bytes) };
+    let ingest = engine.ingest(source.clone())?;
+    let mut run = IndexRun { ingest, progress: &progress, diagnostics, removed: 0, replaced_articles: Vec::new() };
     progress.enable_steady_tick(progress::TICK_INTERVAL);
-    for file in &input_files {
-        progress.set_message(printable(&file.path.to_string_lossy()).into_owned());
-        ingest_file(&reader, file, &mut ingest, &mut diagnostics)?;
+    match inputs {
+        Inputs::Files(files) => run.read_files(&files, installation, args)?,
+        Inputs::Guides(guides) => run.read_guides(&guides)?,
     }
     progress.set_message("making cases");
+    let IndexRun { mut ingest, diagnostics, removed, replaced_articles, .. } = run;
+    let gaps = ingest.gaps()?;
     let tally = ingest.finish()?;
     progress.finish_and_clear();
 
-    let report = IndexReport { tally, diagnostics: diagnostics.into_counts(), source: engine.summary(source)? };
+    let diagnostics = diagnostics.into_counts();
+    let report = IndexReport { tally, diagnostics, gaps, removed, replaced_articles, source: engine.summary(source)? };
     if args.output.json {
         render::print_json(&report)?;
     } else {
-        print_report(&report)?;
+        report.print()?;
+    }
+    if report.has_found_nothing() {
+        render::warn("nothing was imported");
+        return Ok(CommandStatus::Failed);
     }
     Ok(if report.diagnostics.unreadable > 0 { CommandStatus::Failed } else { CommandStatus::Done })
+}
+
+fn find_files(
+    installation: &Installation,
+    args: &IndexArgs,
+    diagnostics: &mut DiagnosticReporter<'_>,
+) -> anyhow::Result<Vec<InputFile>> {
+    let mut files = Vec::new();
+    for entry in files::find(&args.paths, &installation.base_folder()?) {
+        match entry {
+            Ok(file) => files.push(file),
+            Err((path, diagnostic)) => diagnostics.report(&path.to_string_lossy(), &diagnostic),
+        }
+    }
+    if files.is_empty() {
+        bail!("there is no file to index");
+    }
+    Ok(files)
+}
+
+fn find_guides(args: &IndexArgs) -> anyhow::Result<Vec<GuideFolder>> {
+    if args.base_url.is_some() && args.paths.len() > 1 {
+        bail!(
+            "one address fits one guide. Name the guide's folder alone, and index any other guide in a run of its own"
+        );
+    }
+    let mut guides = Vec::new();
+    for path in &args.paths {
+        let guide = GuideFolder::open(path, args.base_url.as_ref())
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        if guide.pages.is_empty() {
+            bail!(
+                "{} holds no page in HTML, Markdown or reStructuredText. Name a guide's folder, unpacked",
+                path.display()
+            );
+        }
+        guides.push(guide);
+    }
+    if args.base_url.is_none() {
+        render::warn("answers cannot link to this guide. Give the address of its site with --base-url");
+    }
+    Ok(guides)
 }
 
 /// Returns the source that the files go to, and creates it if it is new.
@@ -107,44 +154,61 @@ fn target_source(engine: &Engine, args: &IndexArgs) -> anyhow::Result<Source> {
     Ok(source)
 }
 
-/// Passes the records of one file to `ingest`. It fails only if they cannot be stored.
-fn ingest_file(
-    reader: &files::Reader<'_>,
-    file: &InputFile,
-    ingest: &mut Ingest<'_>,
-    diagnostics: &mut DiagnosticReporter<'_>,
-) -> anyhow::Result<()> {
-    let mut store_result = Ok(());
-    // Reading stops early only after a failure to store, and `store_result` has that.
-    let _ = reader.read(file, &mut |name, record| {
-        match record {
-            Ok(record) => store_result = ingest.add(record),
-            Err(diagnostic) => diagnostics.report(name, &diagnostic),
+impl IndexRun<'_> {
+    /// Fails only if the records cannot be stored.
+    fn read_files(&mut self, files: &[InputFile], installation: &Installation, args: &IndexArgs) -> anyhow::Result<()> {
+        let progress = self.progress;
+        progress.set_length(files.iter().map(|file| file.bytes).sum());
+        tracing::debug!(files = files.len(), total_bytes = progress.length(), "indexing");
+        let config = &installation.config;
+        let (site, link) = (args.base_url.as_ref(), args.link.as_ref());
+        let context = formats::Context { path: "", site, link, csv: Some(&config.csv), layouts: &config.pages };
+        let format = if let Some(IndexFormat::Files(format)) = args.format { Some(format) } else { None };
+        let reader = files::Reader { format, context, progress: &|bytes| progress.inc(bytes) };
+        for file in files {
+            progress.set_message(printable(&file.path.to_string_lossy()).into_owned());
+            let mut store_result = Ok(());
+            // Reading stops early only after a failure to store, and `store_result` has that.
+            let _ = reader.read(file, &mut |name, record| {
+                store_result = self.take(name, record);
+                if store_result.is_ok() { Flow::Continue(()) } else { Flow::Break(()) }
+            });
+            store_result?;
         }
-        if store_result.is_ok() { Flow::Continue(()) } else { Flow::Break(()) }
-    });
-    Ok(store_result?)
-}
-
-fn print_report(report: &IndexReport) -> io::Result<()> {
-    let Tally { new, updated, unchanged, erased, superseded, orphans } = report.tally;
-    let mut out = TerminalText::new();
-    let threads = counted(new + updated + unchanged, "thread");
-    let headline = format!("Read {threads}: {new} new, {updated} updated, {unchanged} unchanged.");
-    out.paragraph(0, TextStyle::Strong, &headline);
-    for (reason, &count) in &report.diagnostics.skipped {
-        add_skipped(&mut out, count, "file", reason);
+        Ok(())
     }
-    add_skipped(&mut out, report.diagnostics.unreadable, "input", "unreadable, as named above");
-    add_skipped(&mut out, orphans, "post", "in reply to a thread that is neither in these files nor in the source");
-    add_skipped(&mut out, erased, "record", "erased earlier");
-    add_skipped(&mut out, superseded, "thread", "replaced by a later one with the same id");
-    render::source::add_summary(&mut out, &report.source);
-    out.print()
-}
 
-fn add_skipped(out: &mut TerminalText, count: usize, noun: &str, reason: &str) {
-    if count > 0 {
-        out.paragraph(0, TextStyle::Caution, &format!("Skipped {}: {reason}.", counted(count, noun)));
+    fn read_guides(&mut self, guides: &[GuideFolder]) -> anyhow::Result<()> {
+        // Two folders of one name count as one guide, so nothing is removed before all are read.
+        let mut kept = HashSet::default();
+        for guide in guides {
+            for page in &guide.pages {
+                let name = page.path.to_string_lossy();
+                self.progress.set_message(printable(&name).into_owned());
+                let thread = guide.read(page).transpose();
+                // A page that cannot be read stays as it was stored.
+                if thread.is_some() {
+                    kept.insert(page.id.clone());
+                }
+                self.take(&name, thread.unwrap_or(Err(PAGE_WITHOUT_TEXT)).map(Record::Thread))?;
+            }
+        }
+        for guide in guides.iter().filter(|guide| guide.is_complete && !kept.is_empty()) {
+            self.removed += self.ingest.remove_other_pages(&guide.name, &kept)?;
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, file: &str, record: Result<Record, Diagnostic>) -> anyhow::Result<()> {
+        if let Ok(Record::Thread(thread)) = &record
+            && replaces_built_in_article(thread)
+        {
+            self.replaced_articles.push(thread.id.clone());
+        }
+        match record {
+            Ok(record) => self.ingest.add(record)?,
+            Err(diagnostic) => self.diagnostics.report(file, &diagnostic),
+        }
+        Ok(())
     }
 }

@@ -243,6 +243,7 @@ fn to_thread(article: &SiteArticle, author: &str, time: Timestamp) -> Thread {
         descriptions: entries(&article.descriptions),
         error_role: ErrorRole::Primary,
         leads_to: article.leads_to.clone(),
+        guide: None,
     };
     Thread {
         id: article.id.clone(),

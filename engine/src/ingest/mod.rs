@@ -11,9 +11,10 @@ mod threading;
 use std::{collections::hash_map::Entry, mem};
 
 pub(crate) use distilling::{has_outdated_cases, redistill, store_again};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use seenit_indexer::formats::{Record, mail::Message};
+pub use seenit_kb::store::Gaps;
 use seenit_kb::{
     audience::{Audience, SourceName},
     source::Source,
@@ -28,6 +29,11 @@ use crate::{error::Result, rules::Rules, versioned_base::VersionedBase};
 /// A batch ends when it reaches either limit.
 const MAX_BATCH_RECORDS: usize = 20_000;
 const MAX_BATCH_BYTES: usize = 48 << 20;
+
+/// Returns whether `thread` is an article that answers show in place of a built-in one.
+pub fn replaces_built_in_article(thread: &Thread) -> bool {
+    thread.article.is_some() && seenit_starter::has_article(&thread.id)
+}
 
 /// One run of adding records to one source. Records are not safely stored until [`Ingest::finish`] or [`Ingest::flush`].
 pub struct Ingest<'a> {
@@ -130,6 +136,25 @@ impl<'a> Ingest<'a> {
             Ok(())
         })?;
         self.store_batch()
+    }
+
+    /// Stores everything that was added so far, and counts what its cases lack.
+    pub fn gaps(&mut self) -> Result<Gaps> {
+        self.flush()?;
+        Ok(self.base.store().gaps_in(self.effects.keys().copied())?)
+    }
+
+    /// Removes the stored pages of a guide other than the `kept` ones, and returns how many those were.
+    pub fn remove_other_pages(&mut self, guide: &str, kept: &HashSet<String>) -> Result<usize> {
+        self.flush()?;
+        let mut gone = self.base.store().pages_of_guide(&self.source, guide)?;
+        gone.retain(|id| !kept.contains(id));
+        self.base.write(|turn, _| {
+            for id in &gone {
+                turn.remove_thread(&self.source.name, id, None)?;
+            }
+            Ok(gone.len())
+        })
     }
 
     pub fn finish(mut self) -> Result<Tally> {

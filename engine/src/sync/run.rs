@@ -78,13 +78,15 @@ impl<'a> SyncRun<'a> {
             self.cursor.rewind();
         }
         let is_survey = self.cursor.is_survey_due(start) || self.request.removals == Removals::Accepted;
-        let lists_all = is_survey && self.remote.lists_all_that_exists();
+        let lists_all = (is_survey || self.remote.always_lists_in_full()) && self.remote.lists_all_that_exists();
         let since = if is_survey { None } else { self.cursor.complete_at.map(|last| last - LISTING_OVERLAP) };
         tracing::debug!(source = %self.request.source.name, ?since, is_survey, "listing the service's items");
 
-        let stored_ids = if is_survey { self.base.store().synced_ids(self.request.source)? } else { Vec::new() };
+        let stored_ids =
+            if is_survey || lists_all { self.base.store().synced_ids(self.request.source)? } else { Vec::new() };
         // A survey also rechecks some unchanged items for edits. A first run that resumes has only just fetched them.
-        let recheck_count = if self.cursor.surveyed_at.is_some() { self.remote.rechecks_per_survey() } else { 0 };
+        let recheck_count =
+            if is_survey && self.cursor.surveyed_at.is_some() { self.remote.rechecks_per_survey() } else { 0 };
         let rechecks = self.cursor.next_rechecks(stored_ids.clone(), recheck_count);
         let earlier_failures = self.cursor.retry.clone();
 

@@ -5,7 +5,7 @@
 
 use seenit_kb::{
     case::Outcome,
-    thread::{Article, Thread},
+    thread::{Article, Post, Thread},
 };
 
 use super::{draft::CaseDraft, passage::Passage};
@@ -31,8 +31,28 @@ impl Section {
     }
 }
 
-/// Drafts the one case of an article. Without a section on the problem, the title describes it.
-pub(super) fn draft(thread: &Thread, article: &Article) -> CaseDraft {
+/// Drafts the one case of an article, or a case for each section of a guide's page.
+pub(super) fn drafts(thread: &Thread, article: &Article) -> Vec<CaseDraft> {
+    if article.guide.is_none() {
+        return vec![draft(thread, article)];
+    }
+    let section_draft = |(position, post): (usize, &Post)| {
+        let (title, text) = post.body.split_once('\n')?;
+        let passage = |text: &str| Passage { position, text: text.to_owned() };
+        Some(CaseDraft {
+            posts: position..position + 1,
+            symptoms: format!("{title}\n\n{text}"),
+            outcome: Outcome::Suggested,
+            problem: passage(title),
+            fix: Some(passage(text)),
+            ..CaseDraft::default()
+        })
+    };
+    thread.posts.iter().enumerate().filter_map(section_draft).collect()
+}
+
+/// Without a section on the problem, the title describes it.
+fn draft(thread: &Thread, article: &Article) -> CaseDraft {
     let problem =
         find_section(thread, Section::Problem).unwrap_or_else(|| Passage { position: 0, text: thread.title.clone() });
     let environment = find_section(thread, Section::Environment).map(|section| section.text).unwrap_or_default();
@@ -40,17 +60,11 @@ pub(super) fn draft(thread: &Thread, article: &Article) -> CaseDraft {
     CaseDraft {
         posts: 0..thread.posts.len(),
         symptoms: format!("{}\n\n{environment}", problem.text),
-        errors: Vec::new(),
-        chosen_by: None,
         outcome: if fix.is_some() { article.outcome } else { Outcome::Unresolved },
         problem,
         fix,
-        also: Vec::new(),
-        evidence: None,
         cause: find_section(thread, Section::Cause),
-        fixed_in: None,
-        tried: Vec::new(),
-        asked: Vec::new(),
+        ..CaseDraft::default()
     }
 }
 

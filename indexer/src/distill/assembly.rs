@@ -13,6 +13,7 @@ use seenit_logs::{
 };
 
 use super::{MAX_SIGNATURES, cautions, draft::CaseDraft, passage::Passage, sample_logs};
+use crate::scrubbed;
 
 /// A longer quote is cut off, so that a pasted log does not bloat the case.
 const MAX_QUOTE_BYTES: usize = 16 * 1024;
@@ -56,6 +57,7 @@ pub fn quote(thread: &Thread, ids: &PostIds<'_>, passage: Passage) -> Quote {
         created: post.created,
         url: post.url.clone(),
         licence: post.licence.clone(),
+        is_recovered: !text.is_empty() && scrubbed::is_lost(&post.body),
         text,
     }
 }
@@ -80,18 +82,24 @@ fn build_case(source: &SourceName, thread: &Thread, ids: &PostIds<'_>, draft: Ca
     if article.is_some_and(|article| article.who == Some(Who::User)) {
         cautions.retain(|&caution| caution != Caution::NeedsRoot);
     }
+    let (title, url) = if thread.is_guide_page() && !problem.text.is_empty() {
+        (shorten(&problem.text, MAX_TITLE_LENGTH).into_owned(), problem.url.clone())
+    } else {
+        (title(thread, is_first_problem, summary(&reading, &problem)), thread.url.clone())
+    };
     Case {
         id: CaseId::new(source.as_str(), &thread.id, ids.key(problem.post).as_str()),
         source: source.clone(),
         thread: thread.id.clone(),
-        title: title(thread, is_first_problem, summary(&reading, &problem)),
-        url: thread.url.clone(),
+        title,
+        url,
         created: problem.created.or(thread.created),
         outcome: draft.outcome,
         problem,
         cautions,
         fixed_in: draft.fixed_in,
         is_article: article.is_some(),
+        is_documentation: thread.is_guide_page(),
         who: article.and_then(|article| article.who),
         reproduced: article.and_then(|article| article.reproduced),
         any_name: article.is_some_and(|article| article.any_name),

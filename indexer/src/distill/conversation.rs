@@ -14,6 +14,7 @@ use super::{
     acts::{Act, Acts, normalize},
     own_words::{EarlierPosts, OwnWords},
     pieces::{self, PieceKind},
+    recovery,
     turn::{TaggedPiece, Turn, distinct_terms},
 };
 
@@ -56,11 +57,18 @@ pub fn read_turns(thread: &Thread) -> Vec<Turn<'_>> {
 
 /// Returns the words of each turn, with the position of the post that they stand in.
 fn own_words_of_turns(thread: &Thread) -> Vec<(usize, OwnWords)> {
+    let recovered = recovery::recovered_bodies(&thread.posts);
     let mut earlier = EarlierPosts::default();
     let mut words_of_turns = Vec::new();
     for (position, post) in thread.posts.iter().enumerate() {
-        words_of_turns.push((position, OwnWords::of(post, &mut earlier)));
-        earlier.push(&post.body);
+        let body = recovered[position].as_deref().unwrap_or(&post.body);
+        let mut words = OwnWords::of(body, post.author.as_deref(), &mut earlier);
+        // An opening post that only forwards a mail has its question there.
+        if position == 0 && words.text.is_empty() {
+            words = OwnWords::of(&recovery::quoted_mail(body), None, &mut earlier);
+        }
+        words_of_turns.push((position, words));
+        earlier.push(body);
     }
     if let Some((_, opening)) = words_of_turns.first_mut()
         && let Some(solution) = split_off_solution(opening)

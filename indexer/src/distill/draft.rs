@@ -26,3 +26,23 @@ pub struct CaseDraft {
     pub tried: Vec<Passage>,
     pub asked: Vec<Passage>,
 }
+
+impl Default for CaseDraft {
+    fn default() -> Self {
+        Self {
+            posts: 0..0,
+            symptoms: String::new(),
+            errors: Vec::new(),
+            chosen_by: None,
+            outcome: Outcome::Unresolved,
+            problem: Passage { position: 0, text: String::new() },
+            fix: None,
+            also: Vec::new(),
+            evidence: None,
+            cause: None,
+            fixed_in: None,
+            tried: Vec::new(),
+            asked: Vec::new(),
+        }
+    }
+}

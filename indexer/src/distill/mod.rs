@@ -33,6 +33,7 @@ mod passage;
 mod pieces;
 mod problems;
 mod quoting;
+mod recovery;
 mod references;
 mod remedy;
 mod resolution;
@@ -50,14 +51,16 @@ pub mod training;
 mod transcript;
 mod turn;
 
+use std::ops::RangeInclusive;
+
 pub use article::Section;
 pub use blocks::{TextBlock, text_blocks};
 pub use choice::title_says_solved;
 use include_dir::{Dir, include_dir};
 pub use layout::{PartKind, PostPart, post_parts};
+pub use recovery::recovered_bodies;
 pub use roles::{PostReading, Role, explain};
 pub use sample_logs::{samples, shows_failure};
-use std::ops::RangeInclusive;
 
 use seenit_kb::{
     audience::{SourceName, View},
@@ -190,7 +193,7 @@ impl Distiller {
             return Vec::new();
         }
         if let Some(article) = &thread.article {
-            return vec![article::draft(thread, article)];
+            return article::drafts(thread, article);
         }
         let turns = conversation::read_turns(thread);
         let mut drafts = selected::drafts(thread, &turns, selections).unwrap_or_else(|| {

@@ -20,7 +20,6 @@
 use std::hash::BuildHasher;
 
 use foldhash::{HashSet, fast::FixedState};
-use seenit_kb::thread::Post;
 use seenit_logs::{
     patterns, reads_as_prose,
     text::{head, is_fence},
@@ -72,16 +71,15 @@ pub struct EarlierPosts<'a> {
 }
 
 impl OwnWords {
-    /// Divides a post that follows the `earlier` ones.
-    pub fn of(post: &Post, earlier: &mut EarlierPosts<'_>) -> Self {
-        let body = &post.body;
+    /// Divides the body of a post that follows the `earlier` ones.
+    pub fn of(body: &str, author: Option<&str>, earlier: &mut EarlierPosts<'_>) -> Self {
         let lines: Vec<&str> = body.lines().map(str::trim_end).collect();
         let SortedLines { mut kept, quoted } = SortedLines::of(&lines, earlier);
         if AUTOMATIC_REPLY.is_match(head(body, AUTOMATIC_REPLY_BYTES)) {
             kept.clear();
         }
         drop_greeting(&mut kept);
-        if let Some(signature) = sign_off::find(&kept, post.author.as_deref()) {
+        if let Some(signature) = sign_off::find(&kept, author) {
             kept.drain(signature);
         }
         kept.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
@@ -90,6 +88,11 @@ impl OwnWords {
 }
 
 impl<'a> EarlierPosts<'a> {
+    /// Stands for earlier posts whose words are not known.
+    pub fn lost() -> Self {
+        Self { bodies: vec![""], ..Self::default() }
+    }
+
     pub fn push(&mut self, body: &'a str) {
         self.bodies.push(body);
     }
@@ -132,6 +135,30 @@ pub fn line_owners(lines: &[&str], earlier: &mut EarlierPosts<'_>) -> Vec<LineOw
     lines.iter().map(owner).collect()
 }
 
+/// Returns the first attribution in a post, such as "On Monday, Ann wrote:", with the line before it in case it is wrapped.
+pub fn attribution_in(body: &str) -> Option<String> {
+    let lines: Vec<&str> = body.lines().map(str::trim_end).filter(|line| !QUOTE_MARK.is_match(line)).collect();
+    let position = lines.iter().position(|line| ATTRIBUTION.is_match(line) || line.starts_with("From:"))?;
+    let start = lines[..position].last().filter(|line| ATTRIBUTION_START.is_match(line)).unwrap_or(&"");
+    Some(format!("{start} {}", lines[position]))
+}
+
+/// Returns quoted lines as their author wrote them: with one level of marks less, or without the headers before them.
+pub fn unquoted(quoted: &str) -> String {
+    let is_marked = quoted.lines().next().is_some_and(|line| QUOTE_MARK.is_match(line));
+    let lines: Vec<&str> = if is_marked {
+        quoted.lines().map_while(without_mark).collect()
+    } else {
+        quoted.lines().skip_while(|line| !line.is_empty()).collect()
+    };
+    lines.join("\n").trim_matches('\n').to_owned()
+}
+
+fn without_mark(line: &str) -> Option<&str> {
+    let rest = &line[QUOTE_MARK.find(line)?.end()..];
+    Some(rest.strip_prefix(' ').unwrap_or(rest))
+}
+
 /// Returns a hash of each run of three words. These stay the same when a quotation is marked and wrapped anew.
 pub fn word_trigrams(text: &str) -> Vec<u64> {
     let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -170,8 +197,11 @@ impl<'a> SortedLines<'a> {
                 break;
             } else {
                 let text = line.trim_start();
-                in_footer = (in_footer || FOOTER_START.is_match(text)) && !POSTSCRIPT.is_match(text);
-                if !in_footer && !LIST_NOTICE.is_match(text) {
+                // Some mail programs open with the dashes of a signature, and people write below them.
+                let opens_post =
+                    text == "--" && sorted.quoted.is_empty() && sorted.kept.iter().all(|line| line.is_empty());
+                in_footer = (in_footer || FOOTER_START.is_match(text)) && !POSTSCRIPT.is_match(text) && !opens_post;
+                if !in_footer && !opens_post && !LIST_NOTICE.is_match(text) {
                     sorted.kept.push(line);
                 }
             }

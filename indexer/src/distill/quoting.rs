@@ -3,7 +3,7 @@
 //! Besides the fix and its confirmation, a case quotes the cause, the advice that was tried in vain, and what helpers
 //! asked for. All of these follow from the choice.
 
-use seenit_kb::{case::Outcome, thread::Thread};
+use seenit_kb::thread::Thread;
 use seenit_logs::patterns;
 
 use super::{
@@ -69,17 +69,10 @@ pub fn unresolved_draft(thread: &Thread, problem: ProblemTurns<'_>, open_turn_co
     CaseDraft {
         posts: report.position..last_position + 1,
         symptoms: symptoms(open, &thread.title),
-        errors: Vec::new(),
-        chosen_by: None,
-        outcome: Outcome::Unresolved,
         problem: Passage::whole(report),
-        fix: None,
-        also: Vec::new(),
-        evidence: None,
-        cause: None,
         fixed_in: fixed_in(problem),
-        tried: Vec::new(),
         asked: list_passages(open.helper_replies().map(|(_, turn)| turn), Act::Requests),
+        ..CaseDraft::default()
     }
 }
 

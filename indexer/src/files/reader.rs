@@ -20,6 +20,9 @@ use crate::formats::{self, Context, Diagnostic, Flow, Format, Record, markdown};
 
 const PICTURE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "bmp"];
 const UNKNOWN_FORMAT: &str = "not a thread, mail or article in a known format";
+const BASE_URL_IS_NOT_ENOUGH: Diagnostic = Diagnostic::Warning(
+    "--base-url makes no links for this format. Give a template with --link, such as 'https://help.example.org/ticket/{id}'",
+);
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
@@ -159,7 +162,15 @@ impl Unpacker<'_> {
             return Err(unknown_format(origin));
         };
         tracing::debug!(file = ?name, format = format.name, "reading a file");
-        Ok((format.read)(input, &context, &mut |record| sink(name, record)))
+        Ok((format.read)(input, &context, &mut |mut record| {
+            if let Ok(record) = &mut record {
+                context.link.inspect(|template| template.apply(record));
+                if context.site.is_some() && record.lacks_link() {
+                    sink(name, Err(BASE_URL_IS_NOT_ENOUGH))?;
+                }
+            }
+            sink(name, record)
+        }))
     }
 
     fn read_tar(

@@ -5,6 +5,24 @@
 
 use std::{fmt, io};
 
+/// What to do about skipped files, by the start of the reason. The other reasons need no action, or name it themselves.
+const ADVICE: [(&str, &str); 6] = [
+    (
+        "not a thread",
+        "If they hold support history, name their format with --format, or convert them to thread JSON Lines.",
+    ),
+    ("JSON that holds no thread", "Convert them to thread JSON Lines."),
+    ("a list of topics", "Export each topic, or add the forum's address with `seenit source add`."),
+    ("a webhook's body", "Add the service's address with `seenit source add`."),
+    ("posts without their topic", "Export each topic or issue whole."),
+    ("a web page without posts", "For a user guide, use --format docs."),
+];
+
+/// Returns what to do about the files that were skipped for `reason`, or nothing.
+pub fn advice_on_skipping(reason: &str) -> &'static str {
+    ADVICE.iter().find(|(start, _)| reason.starts_with(start)).map_or("", |(_, advice)| advice)
+}
+
 /// Why a file or a record was not indexed, or was indexed with some loss.
 #[derive(Debug)]
 pub enum Diagnostic {

@@ -6,6 +6,7 @@
 
 use std::sync::LazyLock;
 
+use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 use scraper::{ElementRef, Html};
 use seenit_kb::{
@@ -105,7 +106,13 @@ impl Layout {
         if self.page.is_some() && first_match(root, &self.page).is_none() {
             return None;
         }
-        let posts: Vec<_> = page.select(&self.post.0).filter_map(|element| self.read_post(element, url)).collect();
+        // Some forums give all posts one id, or two in turn. Only a number makes one the post's own on other pages too.
+        let anchors: Vec<&str> = page.select(&self.post.0).filter_map(|element| element.attr("id")).collect();
+        let are_distinct = anchors.iter().collect::<HashSet<_>>().len() == anchors.len();
+        let is_own = |anchor: &&str| are_distinct && anchor.contains(|c: char| c.is_ascii_digit());
+        let read_post = |element: ElementRef<'_>| self.read_post(element, element.attr("id").filter(is_own), url);
+        let mut posts: Vec<Post> = page.select(&self.post.0).filter_map(read_post).collect();
+        number_repeated_ids(&mut posts);
         if posts.is_empty() {
             return None;
         }
@@ -120,11 +127,10 @@ impl Layout {
     }
 
     /// Returns the post in `element`, or `None` if it has no body.
-    fn read_post(&self, element: ElementRef<'_>, thread_url: Option<&str>) -> Option<Post> {
+    fn read_post(&self, element: ElementRef<'_>, anchor: Option<&str>, thread_url: Option<&str>) -> Option<Post> {
         let body = html::text_of(element.select(&self.body.0).next()?);
         let author = first_match(element, &self.author).map(one_line_text).filter(|name| !name.is_empty());
         let created = first_match(element, &self.date).and_then(|date| self.read_date(date));
-        let anchor = element.attr("id");
         let author_name = author.as_deref().unwrap_or_default();
         let id = match (anchor, created) {
             (Some(anchor), _) => anchor.to_owned(),
@@ -152,6 +158,18 @@ impl Layout {
         // Beside the date there may be a name, in an element of its own, so each text node is tried alone too.
         let parse_date = |text: &str| LocalDate::parse(text)?.resolve(self.dates);
         parse_date(&one_line_text(element)).or_else(|| element.text().filter_map(parse_date).last())
+    }
+}
+
+/// Keeps apart the posts that one person wrote within the same day or minute, whichever the page shows.
+fn number_repeated_ids(posts: &mut [Post]) {
+    let mut counts: HashMap<String, usize> = HashMap::default();
+    for id in posts.iter_mut().filter_map(|post| post.id.as_mut()) {
+        let count = counts.entry(id.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            *id = format!("{id}-{count}");
+        }
     }
 }
 

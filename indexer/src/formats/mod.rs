@@ -11,16 +11,17 @@ pub mod forum_page;
 mod fragment;
 pub mod json;
 pub mod jsonl;
+pub mod link;
 pub mod mail;
 pub mod markdown;
 mod plain_text;
-mod reading;
+pub(crate) mod reading;
 mod stack_exchange;
 mod thread_url;
 
 use std::ops::ControlFlow;
 
-pub use diagnostic::{Diagnostic, Unreadable};
+pub use diagnostic::{Diagnostic, Unreadable, advice_on_skipping};
 pub use fragment::{Coverage, Fragment, PartialThread};
 use seenit_kb::{id::short_id, thread::Thread};
 use seenit_logs::{input::Input, text::canonical};
@@ -74,6 +75,8 @@ pub struct Context<'a> {
     pub path: &'a str,
     /// The base URL of links, for exports that do not contain it.
     pub site: Option<&'a Url>,
+    /// What makes a link for a thread or a mail that has none.
+    pub link: Option<&'a link::LinkTemplate>,
     /// The `[csv]` section of the configuration.
     pub csv: Option<&'a csv::Rules>,
     /// The forum layouts from the configuration, which are tried before the built-in ones.
@@ -106,6 +109,17 @@ impl Format {
 impl From<PartialThread> for Record {
     fn from(partial: PartialThread) -> Self {
         Self::Fragment(Fragment::Thread(partial))
+    }
+}
+
+impl Record {
+    /// Returns whether it is a whole thread or a mail, and has no link.
+    pub(crate) fn lacks_link(&self) -> bool {
+        match self {
+            Self::Thread(thread) => thread.url.is_none(),
+            Self::Mail(message) => message.post.url.is_none(),
+            Self::Fragment(_) => false,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use seenit_logs::input::Input;
 
-use super::{Diagnostic, Flow, Record, Sink, Unreadable};
+use super::{Diagnostic, Flow, Sink};
 
 /// The maximum size of one thread, message or article.
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
@@ -35,8 +35,8 @@ pub fn with_line_feeds(mut bytes: Vec<u8>, line_end: u8) -> Vec<u8> {
     bytes
 }
 
-/// Reads a text that holds a single record, and passes what `parse` makes of it to `sink`.
-pub fn read_text(input: Input<'_>, sink: &mut Sink<'_>, parse: fn(&str) -> Result<Record, Unreadable>) -> Flow {
+/// Reads a text whole, and has `parse` pass what it makes of it to `sink`.
+pub fn read_text(input: Input<'_>, sink: &mut Sink<'_>, parse: impl FnOnce(&str, &mut Sink<'_>) -> Flow) -> Flow {
     let bytes = match read_whole(input) {
         Ok(bytes) => bytes,
         Err(diagnostic) => return sink(Err(diagnostic)),
@@ -44,7 +44,7 @@ pub fn read_text(input: Input<'_>, sink: &mut Sink<'_>, parse: fn(&str) -> Resul
     if str::from_utf8(&bytes).is_err() {
         sink(Err(NOT_UTF8))?;
     }
-    sink(parse(&decode_text(&bytes)).map_err(Diagnostic::from))
+    parse(&decode_text(&bytes), sink)
 }
 
 /// Decodes UTF-8, replacing invalid bytes, and turns all line endings into `\n`.

@@ -9,7 +9,7 @@
 //!
 //! This is where every connector is registered.
 
-use std::{num::NonZeroU16, time::Duration};
+use std::{num::NonZeroU16, path::Path, time::Duration};
 
 use seenit_kb::{secret::SecretSource, stop::Stop};
 use serde::Deserialize;
@@ -17,9 +17,9 @@ use url::Url;
 
 use super::{
     Remote, RemoteError, Result,
-    forums::{discord, discourse, feed, github, hyperkitty, pipermail, slack},
+    forums::{discord, discourse, feed, gitea, github, guide, hyperkitty, imap, pipermail, slack},
     helpdesk::{
-        Helpdesk, jira, rt,
+        Helpdesk, gitlab, jira, rt, servicenow,
         webhook::{Delivery, WebhookError},
         zammad, zendesk,
     },
@@ -46,7 +46,13 @@ pub enum Service {
     Zammad(zammad::ZammadSettings),
     Zendesk(zendesk::ZendeskSettings),
     Jira(jira::JiraSettings),
+    Gitlab(gitlab::GitlabSettings),
+    Servicenow(servicenow::ServicenowSettings),
     Discourse(discourse::DiscourseSettings),
+    #[serde(alias = "forgejo")]
+    Gitea(gitea::GiteaSettings),
+    Imap(imap::ImapSettings),
+    Docs(guide::GuideSettings),
     Github(github::GithubSettings),
     GithubDiscussions(github::GithubSettings),
     Pipermail {},
@@ -74,21 +80,31 @@ impl Connection {
             Service::Feed {} => Box::new(feed::LiveFeed::new(self.http(stop)?)),
             Service::Discord(settings) => Box::new(settings.open(self.http(stop)?)?),
             Service::Slack(settings) => Box::new(settings.open(self.http(stop)?)?),
-            Service::Rt(_) | Service::Zammad(_) | Service::Zendesk(_) | Service::Jira(_) => self.open_helpdesk(stop)?,
+            Service::Gitea(settings) => Box::new(settings.open(self.http(stop)?)?),
+            Service::Imap(settings) => Box::new(settings.open(&self.url, self.timeout(), stop)?),
+            Service::Docs(settings) => Box::new(settings.open(&self.http(stop)?)),
+            Service::Rt(_)
+            | Service::Zammad(_)
+            | Service::Zendesk(_)
+            | Service::Jira(_)
+            | Service::Gitlab(_)
+            | Service::Servicenow(_) => self.open_helpdesk(stop)?,
         })
     }
 
     /// Builds a connector that can also post notes. This fails if the service is not a helpdesk.
     pub fn open_helpdesk(&self, stop: &Stop) -> Result<Box<dyn Helpdesk>> {
-        let http = self.http(stop)?;
+        let http = || self.http(stop);
         Ok(match &self.service {
-            Service::Rt(settings) => Box::new(settings.open(http)?),
-            Service::Zammad(settings) => Box::new(settings.open(http)?),
-            Service::Zendesk(settings) => Box::new(settings.open(http)?),
-            Service::Jira(settings) => Box::new(settings.open(http)?),
+            Service::Rt(settings) => Box::new(settings.open(http()?)?),
+            Service::Zammad(settings) => Box::new(settings.open(http()?)?),
+            Service::Zendesk(settings) => Box::new(settings.open(http()?)?),
+            Service::Jira(settings) => Box::new(settings.open(http()?)?),
+            Service::Gitlab(settings) => Box::new(settings.open(http()?)?),
+            Service::Servicenow(settings) => Box::new(settings.open(http()?)?),
             _ => {
                 return Err(RemoteError::settings(
-                    "this source is not a helpdesk. Only the kinds rt, zammad, zendesk and jira can post notes",
+                    "this source is not a helpdesk. Only the kinds rt, zammad, zendesk, jira, gitlab and servicenow can post notes",
                 ));
             }
         })
@@ -101,7 +117,27 @@ impl Connection {
 
 impl Service {
     pub fn is_helpdesk(&self) -> bool {
-        matches!(self, Self::Rt(_) | Self::Zammad(_) | Self::Zendesk(_) | Self::Jira(_))
+        matches!(
+            self,
+            Self::Rt(_) | Self::Zammad(_) | Self::Zendesk(_) | Self::Jira(_) | Self::Gitlab(_) | Self::Servicenow(_)
+        )
+    }
+
+    /// Returns what the service would show in public that its writers may have meant for staff alone.
+    pub fn risk_of_publishing(&self) -> Option<&'static str> {
+        match self {
+            Self::Imap(settings) if !settings.is_one_list() => Some(
+                "a public mailbox shows every mail in it to anybody, also those that staff wrote to each other. \
+                 To publish only a mailing list, name it with --set list=ADDRESS",
+            ),
+            // Its service desk's tickets are confidential, and stay with staff.
+            Self::Gitlab(_) => None,
+            _ if self.is_helpdesk() => Some(
+                "a public helpdesk shows every customer's tickets to anybody, with their names and all that they wrote. \
+                 Only internal notes are left out",
+            ),
+            _ => None,
+        }
     }
 
     /// Authenticates a call of this helpdesk's webhook, and returns the id of the ticket that it is about. This does no
@@ -112,12 +148,24 @@ impl Service {
             Self::Zammad(_) => zammad::read_webhook(delivery, secret),
             Self::Zendesk(_) => zendesk::read_webhook(delivery, secret),
             Self::Jira(_) => jira::read_webhook(delivery, secret),
+            Self::Gitlab(_) => gitlab::read_webhook(delivery, secret),
+            Self::Servicenow(_) => servicenow::read_webhook(delivery, secret),
             _ => Err(WebhookError::Unauthenticated),
         }
     }
 
+    /// Makes the entry's relative paths start from `folder`.
+    pub fn resolve_paths_against(&mut self, folder: &Path) {
+        if let Some(token) = self.token_mut() {
+            token.resolve_against(folder);
+        }
+        if let Self::Imap(imap::ImapSettings { ca_file: Some(file), .. }) = self {
+            *file = folder.join(&file);
+        }
+    }
+
     /// Returns the setting that says where the token is kept, if the entry has one.
-    pub fn token_mut(&mut self) -> Option<&mut SecretSource> {
+    fn token_mut(&mut self) -> Option<&mut SecretSource> {
         match self {
             Self::Rt(settings) => Some(&mut settings.token),
             Self::Zammad(settings) => Some(&mut settings.token),
@@ -127,7 +175,11 @@ impl Service {
             Self::Github(settings) | Self::GithubDiscussions(settings) => settings.token.as_mut(),
             Self::Discord(settings) => Some(&mut settings.token),
             Self::Slack(settings) => Some(&mut settings.token),
-            Self::Pipermail {} | Self::Hyperkitty(_) | Self::Feed {} => None,
+            Self::Gitlab(settings) => Some(&mut settings.token),
+            Self::Servicenow(settings) => Some(&mut settings.token),
+            Self::Gitea(settings) => settings.token.as_mut(),
+            Self::Imap(settings) => Some(&mut settings.token),
+            Self::Pipermail {} | Self::Hyperkitty(_) | Self::Feed {} | Self::Docs(_) => None,
         }
     }
 }

@@ -49,6 +49,11 @@ pub trait Remote: Send + Sync {
         true
     }
 
+    /// Returns whether every listing is a full one, whatever its `since`. What is gone then goes in every sync.
+    fn always_lists_in_full(&self) -> bool {
+        false
+    }
+
     /// Returns how many unchanged items a daily survey fetches again, in rotation. Few services change an item's version
     /// when one of its posts is edited or deleted.
     fn rechecks_per_survey(&self) -> usize {

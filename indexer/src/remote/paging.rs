@@ -1,6 +1,17 @@
 //! Collects a list that a service gives out in pages, such as the comments of one ticket.
 
-use super::{RemoteError, Result};
+use seenit_logs::patterns;
+use serde::de::DeserializeOwned;
+
+use super::{
+    RemoteError, Result,
+    http::{Http, QueryPairs},
+};
+
+patterns! {
+    /// The address of the next page in a `Link` header.
+    NEXT_LINK = r#"<([^>]+)>; *rel="next""#;
+}
 
 /// No real thread has this many pages. The limit ends the loop if a service names a next page for ever.
 const MAX_PAGES: usize = 1000;
@@ -25,6 +36,27 @@ pub fn all_pages<T, P: PartialEq>(mut fetch_page: impl FnMut(Option<&P>) -> Resu
         position = page.next;
     }
     Err(RemoteError::Unexpected(format!("a list has more than {MAX_PAGES} pages")))
+}
+
+/// Fetches the first page of a list, or the page at `link`, from a service that names the next page in a `Link` header.
+pub fn linked_page<T: DeserializeOwned>(
+    http: &Http,
+    path: &str,
+    query: QueryPairs<'_>,
+    link: Option<&str>,
+) -> Result<Paged<T>> {
+    let url = match link {
+        Some(link) => http.on_configured_host(link)?,
+        None => http.url(path, query),
+    };
+    let response = http.get(&url)?;
+    let next = response.header("link").and_then(|links| NEXT_LINK.captures(links));
+    Ok(Paged { items: response.json()?, next: next.map(|captures| captures[1].to_owned()) })
+}
+
+/// Returns the items of all pages of such a list.
+pub fn all_linked_pages<T: DeserializeOwned>(http: &Http, path: &str, query: QueryPairs<'_>) -> Result<Vec<T>> {
+    all_pages(|link: Option<&String>| linked_page(http, path, query, link.map(String::as_str)))
 }
 
 /// Parses a listing's position, for a service whose positions are numbers.

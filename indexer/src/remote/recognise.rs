@@ -5,13 +5,18 @@
 
 use std::time::Duration;
 
+use percent_encoding::percent_decode_str;
 use seenit_kb::stop::Stop;
 use seenit_logs::patterns;
 use serde_json::Value;
 use toml::{Table, toml};
 use url::Url;
 
-use super::{RemoteError, Result, forums::pipermail, http::Http};
+use super::{
+    RemoteError, Result,
+    forums::{guide, pipermail},
+    http::Http,
+};
 use crate::formats::feed;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -23,6 +28,13 @@ patterns! {
     DISCORD = r"^https://(?:\w+\.)?discord\.com/channels/\d+/(\d+)";
     /// This captures the id of the channel.
     SLACK = r"^https://[\w.-]+\.slack\.com/(?:archives|client/\w+)/([CG]\w+)";
+    /// This captures the address of the site, and the project's path. Only GitLab puts `/-/` after that.
+    GITLAB = r"^(https?://[^/]+)/([\w.-]+(?:/[\w.-]+)+?)(?:/-/(?:issues|work_items|merge_requests|tree|blob|boards)\b|/-/?$)";
+    /// The first page of a project, on a site that has GitLab in its name.
+    GITLAB_PROJECT = r"^(https?://[^/]*\bgitlab\b[^/]*)/([\w.-]+(?:/[\w.-]+)+?)(?:\.git|/issues(?:/\d+)?)?/?(?:[?#].*)?$";
+    SERVICENOW = r"^(https://[\w-]+\.(?:service-now|servicenowservices)\.com)|^(https?://[^/]+)/(?:nav_to\.do|incident(?:_list)?\.do|now/(?:nav|sow)/)";
+    /// This captures what may be the address of a Gitea site, and a repository there.
+    GITEA = r"^(https?://[^?#]+?)/([\w.-]+/[\w.-]+?)(?:\.git|/(?:issues|pulls|src)\b.*)?/?(?:[?#].*)?$";
     ZENDESK = r"^https://[\w-]+\.zendesk\.com";
     /// This captures the address of the site and the key of the project.
     JIRA = r"^(https?://.+?)(?:/jira/(?:software|servicedesk|core)(?:/c)?)?/(?:browse|projects)/([A-Z][A-Z0-9_]+)";
@@ -36,10 +48,33 @@ patterns! {
 
 /// Returns an entry for `seenit.toml` with `kind`, `url` and whatever else the address gives.
 pub fn entry(address: &Url) -> Result<Table> {
+    if address.scheme().starts_with("imap") {
+        return mailbox_entry(address);
+    }
     match entry_from_address(address.as_str()) {
         Some(entry) => Ok(entry),
         None => entry_from_page(address),
     }
+}
+
+/// Reads an address such as `imaps://support@mail.example.org/Lists/hpc`.
+fn mailbox_entry(address: &Url) -> Result<Table> {
+    if address.password().is_some() {
+        return Err(RemoteError::settings(
+            "leave the password out of the address, and give it with --token-env or --token-file",
+        ));
+    }
+    let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let server = address.authority().rsplit('@').next().unwrap_or_default();
+    let mut entry = new_entry("imap", &format!("{}://{server}", address.scheme()));
+    if !address.username().is_empty() {
+        entry.insert("user".to_owned(), decoded(address.username()).into());
+    }
+    let mailbox = decoded(address.path().trim_matches('/'));
+    if !mailbox.is_empty() {
+        entry.insert("mailboxes".to_owned(), vec![mailbox].into());
+    }
+    Ok(entry)
 }
 
 fn entry_from_address(address: &str) -> Option<Table> {
@@ -52,6 +87,12 @@ fn entry_from_address(address: &str) -> Option<Table> {
     }
     if let Some(captures) = SLACK.captures(address) {
         return Some(entry_with("slack", "https://slack.com/api", "channel", &captures[1]));
+    }
+    if let Some(captures) = GITLAB.captures(address).or_else(|| GITLAB_PROJECT.captures(address)) {
+        return Some(entry_with("gitlab", &captures[1], "project", &captures[2]));
+    }
+    if let Some(captures) = SERVICENOW.captures(address) {
+        return Some(new_entry("servicenow", captures.extract::<1>().1[0]));
     }
     if let Some(site) = ZENDESK.find(address) {
         return Some(new_entry("zendesk", site.as_str()));
@@ -74,9 +115,15 @@ fn entry_from_address(address: &str) -> Option<Table> {
     None
 }
 
-/// Fetches the page, and recognises a feed, a pipermail archive or a Discourse forum.
+/// Fetches the page, and recognises a feed, a pipermail archive, a user guide, a Gitea site or a Discourse forum.
 fn entry_from_page(address: &Url) -> Result<Table> {
     let http = Http::new(address.clone(), TIMEOUT, Stop::default())?;
+    // The page of a private repository is not found, so the site is asked first.
+    if let Some(captures) = GITEA.captures(address.as_str())
+        && serves_json(&http, &format!("{}/api/v1/version", &captures[1]), "version")
+    {
+        return Ok(entry_with("gitea", &captures[1], "repository", &captures[2]));
+    }
     let page = http.get(address)?;
     let text = feed::in_utf8(&page.body);
     let final_address = page.url.as_str();
@@ -86,8 +133,11 @@ fn entry_from_page(address: &Url) -> Result<Table> {
     if pipermail::is_index(&text) {
         return Ok(new_entry("pipermail", final_address.trim_end_matches("index.html")));
     }
+    if let Some(root) = guide::root_of(&page.url, &text) {
+        return Ok(new_entry("docs", root.as_str()));
+    }
     if let Some(captures) = DISCOURSE.captures(final_address)
-        && is_discourse(&http, &captures[1])
+        && serves_json(&http, &format!("{}/latest.json", &captures[1]), "topic_list")
     {
         return Ok(match captures.get(2) {
             Some(category) => entry_with("discourse", &captures[1], "category", category.as_str()),
@@ -97,11 +147,11 @@ fn entry_from_page(address: &Url) -> Result<Table> {
     Err(RemoteError::settings("the service was not recognised from its address or its page. Name it with --kind"))
 }
 
-/// Returns whether `site` serves Discourse's list of the latest topics.
-fn is_discourse(http: &Http, site: &str) -> bool {
-    let Ok(url) = format!("{site}/latest.json").parse() else { return false };
+/// Returns whether there is a JSON object with the given `key` at `address`.
+fn serves_json(http: &Http, address: &str, key: &str) -> bool {
+    let Ok(url) = address.parse() else { return false };
     let Ok(response) = http.get(&url) else { return false };
-    response.json::<Value>().is_ok_and(|latest| latest.get("topic_list").is_some())
+    response.json::<Value>().is_ok_and(|json| json.get(key).is_some())
 }
 
 fn new_entry(kind: &str, url: &str) -> Table {
@@ -126,6 +176,10 @@ mod tests {
             ("https://github.com/o/r/discussions", "github-discussions o/r https://api.github.com"),
             ("https://discord.com/channels/1/22", "22 discord https://discord.com/api/v10"),
             ("https://lab.slack.com/archives/C01/p17", "C01 slack https://slack.com/api"),
+            ("https://code.example/lab/hpc/solver/-/issues/4", "gitlab lab/hpc/solver https://code.example"),
+            ("https://gitlab.com/lab/solver", "gitlab lab/solver https://gitlab.com"),
+            ("https://lab.service-now.com/sp?id=ticket", "servicenow https://lab.service-now.com"),
+            ("https://help.example/nav_to.do?uri=incident.do", "servicenow https://help.example"),
             ("https://lab.zendesk.com/agent/tickets/4", "zendesk https://lab.zendesk.com"),
             ("https://lab.example/jira/browse/HPC-12", "[HPC] https://lab.example/jira jira"),
             ("https://lab.example/rt/Ticket/Display.html?id=1", "https://lab.example/rt rt"),

@@ -68,6 +68,7 @@ pub fn case(id: &str) -> CaseBuilder {
         change: None,
         cautions: Vec::new(),
         is_article: false,
+        is_documentation: false,
         who: None,
         reproduced: None,
         any_name: false,

@@ -94,6 +94,15 @@ impl Store {
         Ok(query.query_map((channel, holding), |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
+    /// The ids of the pages that a source has of the user guide with this name.
+    pub fn pages_of_guide(&self, source: &Source, guide: &str) -> Result<Vec<String>> {
+        const QUERY: &str = "SELECT id FROM threads
+            WHERE source = ?1 AND id >= ?2 AND id < ?2 || char(1114111) AND data ->> '$.article.guide' = ?2";
+        let db = self.read()?;
+        let mut query = db.prepare(QUERY)?;
+        Ok(query.query_map((source.row, guide), |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
     pub fn threads_linked_by(&self, link: ThreadingKey) -> Result<Vec<ThreadRow>> {
         let db = self.read()?;
         let mut query = db.prepare_cached("SELECT thread FROM links WHERE link = ?")?;

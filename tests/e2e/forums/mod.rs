@@ -3,6 +3,9 @@
 
 mod board;
 mod discourse;
+mod gitea;
+mod hyperkitty;
+mod imap;
 mod services;
 
 use board::{Board, BoardFault, TOPICS};
@@ -95,7 +98,7 @@ macro_rules! for_each_service {
 
 for_each_service!(
     discourse_forum: DISCOURSE, github_issues: GITHUB, github_discussions: DISCUSSIONS, pipermail: PIPERMAIL,
-    hyperkitty: HYPERKITTY, feed: FEED, discord_forum: DISCORD, slack_channel: SLACK
+    hyperkitty_archive: HYPERKITTY, gitea_issues: GITEA, feed: FEED, discord_forum: DISCORD, slack_channel: SLACK
 );
 
 #[test]

@@ -32,6 +32,7 @@ const CHANNEL: &str = "channel = '900'\ntoken = { file = 'token' }";
 
 pub const DISCOURSE: ForumService = ForumService { outcome: "accepted", ..service("discourse", "", discourse) };
 pub const GITHUB: ForumService = service("github", REPOSITORY, github);
+pub const GITEA: ForumService = service("gitea", REPOSITORY, gitea);
 pub const DISCUSSIONS: ForumService =
     ForumService { outcome: "accepted", ..service("github-discussions", REPOSITORY, discussions) };
 pub const PIPERMAIL: ForumService = ForumService { newest_fetched_again: 2, ..service("pipermail", "", pipermail) };
@@ -85,7 +86,7 @@ fn github(board: &Board, call: &Call) -> Response {
             let (topics, next) = board.page(call.number("page"));
             let link = next.map(|page| format!("<{}{}?page={page}>; rel=\"next\"", call.origin(), call.path));
             let issues = array_of(&topics, |topic| {
-                let details = json!({"number": topic.number, "title": topic.title, "updated_at": topic.changed()});
+                let details = json!({"number": topic.number, "title": topic.title, "updated_at": topic.changed(), "pull_request": null});
                 merged(post_json(&topic.posts[0]), details)
             });
             ([("link", link.unwrap_or_default())], json(issues)).into_response()
@@ -93,6 +94,20 @@ fn github(board: &Board, call: &Call) -> Response {
         [.., number, "comments"] => json(array_of(&board.show_number(number).unwrap().posts[1..], post_json)),
         _ => status(404),
     }
+}
+
+fn gitea(board: &Board, call: &Call) -> Response {
+    let mut call = call.clone();
+    let Some(path) = call.path.strip_prefix("/api/v1").map(str::to_owned) else { return status(404) };
+    if call.header("authorization") != "token open-sesame" {
+        return status(401);
+    }
+    call.headers.insert("authorization", "Bearer open-sesame".parse().unwrap());
+    let mut response = github(board, &Call { path, ..call });
+    if let Some(link) = response.headers_mut().get_mut("link") {
+        *link = link.to_str().unwrap().replace("/repos/", "/api/v1/repos/").parse().unwrap();
+    }
+    response
 }
 
 /// Returns one JSON object with the fields of both.
@@ -130,7 +145,7 @@ fn month(topic: &BoardTopic, format: &str) -> String {
     topic.posts[0].time.strftime(format).to_string()
 }
 
-fn mbox(topic: &BoardTopic) -> String {
+pub fn mbox(topic: &BoardTopic) -> String {
     let message = |BoardPost { id, author, time, text, .. }: &BoardPost| {
         let reply = if id % 10 == 0 { String::new() } else { format!("In-Reply-To: <{}@example.org>\n", id - 1) };
         format!(

@@ -20,7 +20,8 @@ use crate::{
 pub const TOKEN: &str = "desk-token";
 pub const HOOK_SECRET: &str = "hook-secret";
 /// The fix of the solved ticket. It holds the markup of each product, which a note must not let take effect.
-pub const FIX: &str = "Add `module load hdf5/1.10` to the job script. <b>Not</b> {noformat} [~everyone] {{ticket.id}}";
+pub const FIX: &str =
+    "Add `module load hdf5/1.10` to the job script. <b>Not</b> {noformat} [~everyone] {{ticket.id}} @all [code]";
 /// The error of the solved ticket, which `KNOWN_ERROR` matches.
 pub const OLD_ERROR: &str = "/home/asker/bin/solver: error while loading shared libraries: libhdf5.so.103: \
                              cannot open shared object file: No such file or directory";
@@ -41,6 +42,10 @@ pub trait Product: Sync {
     fn answer(&self, state: &mut DeskState, call: &Call) -> Option<Response>;
     /// Returns the webhook that announces a change to `ticket`, signed with `secret`.
     fn webhook(&self, ticket: usize, secret: &str) -> WebhookRequest;
+    /// Returns whether the markup in [`FIX`] has no effect in a `note` that quotes it.
+    fn shows_markup_as_text(&self, note: &str) -> bool {
+        !note.contains("<b>Not")
+    }
     /// Returns the id that `seenit` gives a ticket's thread.
     fn thread_id(&self, ticket: usize) -> String {
         ticket.to_string()
@@ -81,6 +86,8 @@ pub struct DeskTicket {
     pub messages: Vec<DeskMessage>,
     /// Whether it has a security level, or is in a group that the source does not read.
     pub is_restricted: bool,
+    /// Whether only staff and its asker may read it, in a product that has such tickets.
+    pub is_confidential: bool,
     /// The status with which every request for it fails, although it is listed.
     pub fails_with: Option<u16>,
 }
@@ -140,6 +147,7 @@ impl DeskState {
             change: 0,
             messages: vec![],
             is_restricted: false,
+            is_confidential: false,
             fails_with: None,
         });
         self.write(id, DeskUser::Asker, text);

@@ -75,6 +75,10 @@ impl Product for Jira {
         Some(mock::json(answer))
     }
 
+    fn shows_markup_as_text(&self, note: &str) -> bool {
+        note.matches("{noformat}").count() == 2
+    }
+
     fn webhook(&self, ticket: usize, secret: &str) -> WebhookRequest {
         let body = json!({"webhookEvent": "jira:issue_created", "issue": {"id": ticket.to_string()}}).to_string();
         let signature = format!("sha256={}", hex::encode(sign::<sha2::Sha256>(secret, &body)));

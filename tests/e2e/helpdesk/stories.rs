@@ -2,7 +2,9 @@
 
 use super::{
     desk::{Desk, DeskStatus, DeskUser, FIX, HOOK_SECRET, LONG_AGO, OLD_ERROR, Product},
+    gitlab::Gitlab,
     jira::Jira,
+    servicenow::Servicenow,
     zammad::Zammad,
     zendesk::Zendesk,
 };
@@ -28,6 +30,10 @@ macro_rules! for_each_product {
             fn jira_cloud() { $story(&Jira::CloudDesk) }
             #[test]
             fn jira_data_center() { $story(&Jira::DataCenter) }
+            #[test]
+            fn gitlab() { $story(&Gitlab) }
+            #[test]
+            fn servicenow() { $story(&Servicenow) }
         }
     )+};
 }
@@ -105,12 +111,7 @@ fn a_new_ticket_gets_one_private_note(product: &'static dyn Product) {
     let [note] = &desk.notes(ticket)[..] else { panic!("there is not exactly one note") };
     assert!(note.is_internal);
     assert_holds(&note.text, &["Automatic note", "module load hdf5/1.10", "Not"]);
-    // The markup in the fix must stay text, in HTML and in Jira's own markup.
-    if note.text.starts_with('<') {
-        assert_lacks(&note.text, &["<b>Not"]);
-    } else {
-        assert_eq!(note.text.matches("{noformat}").count(), 2, "{}", note.text);
-    }
+    assert!(product.shows_markup_as_text(&note.text), "{}", note.text);
 
     desk.sandbox.run("sync").ok().prints("2 new");
     assert!(desk.sandbox.base_holds("Here is the log."));
@@ -139,7 +140,8 @@ fn a_requesters_screenshot_is_read(product: &'static dyn Product) {
         ticket
     };
     desk.wait_for_decision(&server, ticket, "replied_privately");
-    assert_holds(&desk.notes(ticket)[0].text, &[screenshot.fix]);
+    // Markdown has a backslash before each full stop.
+    assert_holds(desk.notes(ticket)[0].text.replace('\\', ""), &[screenshot.fix]);
 }
 
 #[test]
@@ -177,7 +179,7 @@ fn shadow_is_the_default_and_old_tickets_are_left_alone() {
 
 #[test]
 fn nothing_is_posted_by_an_account_whose_notes_would_be_public() {
-    for product in [&Zammad as &dyn Product, &Zendesk, &Jira::CloudDesk] {
+    for product in [&Zammad as &dyn Product, &Zendesk, &Jira::CloudDesk, &Gitlab, &Servicenow] {
         let desk = Desk::with_history(product, POLLED);
         let server = desk.serve();
         desk.state().is_customer_account = true;
@@ -189,7 +191,11 @@ fn nothing_is_posted_by_an_account_whose_notes_would_be_public() {
 
 #[test]
 fn a_note_that_came_out_public_stops_all_notes_even_across_a_restart() {
-    let desk = Desk::with_history(&Zendesk, POLLED);
+    [&Zendesk as &dyn Product, &Gitlab, &Servicenow].into_iter().for_each(check_public_note);
+}
+
+fn check_public_note(product: &'static dyn Product) {
+    let desk = Desk::with_history(product, POLLED);
     let server = desk.serve();
     desk.state().makes_notes_public = true;
     let first = desk.state().open(KNOWN_ERROR);
@@ -211,6 +217,36 @@ fn a_merged_tickets_case_leads_to_the_ticket_that_it_was_merged_into() {
     desk.state().touch(merged).status = DeskStatus::MergedInto(1);
     desk.sandbox.run("sync").ok().prints("1 removed");
     desk.sandbox.run(&format!("show {id}")).ok().prints("module load hdf5/1.10");
+}
+
+#[test]
+fn a_confidential_issue_stays_with_staff_and_still_gets_a_note() {
+    let desk = Desk::with_history(&Gitlab, POLLED);
+    desk.configure("audience = 'public'").sandbox.run("source audience desk public").ok();
+    desk.sandbox.run("export --public").ok().prints("module load");
+    desk.state().touch(1).is_confidential = true;
+    desk.sandbox.run("sync").ok();
+    assert_eq!(desk.sandbox.run("export --public").ok().out, "");
+
+    let server = desk.serve();
+    let ticket = {
+        let mut state = desk.state();
+        let ticket = state.open("It just stopped.");
+        state.touch(ticket).is_confidential = true;
+        state.write(ticket, DeskUser::Asker, KNOWN_ERROR);
+        ticket
+    };
+    desk.wait_for_decision(&server, ticket, "replied_privately");
+}
+
+#[test]
+fn an_incidents_resolution_note_is_its_fix() {
+    let desk = Desk::new(&Servicenow, "");
+    let ticket = desk.state().open(OLD_ERROR);
+    desk.state().touch(ticket).status = DeskStatus::Solved;
+    desk.sandbox.run("sync").ok();
+    let case = &desk.sandbox.export()[0];
+    assert_eq!((&case["outcome"], &case["fix"]["text"]), (&"accepted".into(), &super::servicenow::RESOLUTION.into()));
 }
 
 #[test]

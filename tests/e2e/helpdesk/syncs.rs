@@ -2,7 +2,9 @@
 
 use super::{
     desk::{Desk, DeskStatus, DeskUser, FIX, Product},
+    gitlab::Gitlab,
     jira::Jira,
+    servicenow::Servicenow,
     stories::for_each_product,
     zammad::Zammad,
     zendesk::Zendesk,

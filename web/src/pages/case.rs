@@ -121,7 +121,7 @@ fn header(case: &Case, replacement: Option<&Case>) -> Markup {
         p.facts {
             (case_facts(case))
             span { a href=(case_path(&case.id)) data-copy { "case " (case.id) } }
-            @if case.is_article && !case.is_attached_error() {
+            @if case.is_article && !case.is_attached_error() && !case.is_documentation {
                 span { "article " (short_line(&case.thread, MAX_TAB_TITLE_CHARS)) }
             }
             (external_link(case.url.as_deref(), "the original"))
@@ -139,7 +139,7 @@ fn header(case: &Case, replacement: Option<&Case>) -> Markup {
 /// Renders the fix, the leading errors and the environment.
 fn summary(case: &Case, thread: &Thread) -> Markup {
     // An article's fix is one of the sections below, and is not repeated unless a curator has corrected it.
-    let shows_fix = thread.article.is_none() || case.corrected.is_some();
+    let shows_fix = thread.article.is_none() || case.is_documentation || case.corrected.is_some();
     let errors: Vec<_> = case.signatures.iter().filter(|signature| !signature.weak).take(MAX_LISTED_ERRORS).collect();
     let products: Vec<_> = case.environment.iter().map(ToString::to_string).collect();
     html! {

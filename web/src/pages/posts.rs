@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use maud::{Markup, html};
-use seenit_indexer::distill::{PartKind, PostPart, post_parts};
+use seenit_indexer::distill::{PartKind, PostPart, post_parts, recovered_bodies};
 use seenit_kb::{
     case::{Case, Quote},
     thread::{Post, Thread},
@@ -21,10 +21,16 @@ const MIN_LOCATED_BYTES: usize = 8;
 
 /// Renders the posts of a thread, or the sections of an article.
 pub fn render(case: &Case, thread: &Thread) -> Markup {
+    // The rest of a guide's page is about other matters, and a link leads there.
+    if case.is_documentation {
+        return Markup::default();
+    }
     if thread.article.is_some() {
         return sections(case, thread);
     }
-    let bodies: Vec<_> = thread.posts.iter().map(|post| printable(&post.body)).collect();
+    let recovered = recovered_bodies(&thread.posts);
+    let bodies = thread.posts.iter().zip(&recovered).map(|(post, recovered)| recovered.as_ref().unwrap_or(&post.body));
+    let bodies: Vec<_> = bodies.map(|body| printable(body)).collect();
     let parts = post_parts(bodies.iter().map(AsRef::as_ref));
     html! {
         h2 { "The thread" }
@@ -34,6 +40,7 @@ pub fn render(case: &Case, thread: &Thread) -> Markup {
                 p.facts {
                     (post_facts(post, position))
                     (role_badges(case, &role))
+                    @if recovered[position].is_some() { span.badge { "as a reply quotes it" } }
                 }
                 (body(&bodies[position], &parts[position], &role.quotes()))
             }

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use jiff::Timestamp;
-use seenit_indexer::{distill::title_says_solved, formats::mail::Message};
+use seenit_indexer::{distill::title_says_solved, formats::mail::Message, scrubbed};
 use seenit_kb::{
     source::Source,
     store::{Store, ThreadRow, ThreadingKey},
@@ -116,7 +116,7 @@ struct TitledPost {
 /// What identifies a message within its thread. The derived order is by date, with undated messages last.
 ///
 /// A Message-ID can be reused, so the sender and the time are part of the key.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct MessageKey {
     is_undated: bool,
     created: Option<Timestamp>,
@@ -155,21 +155,34 @@ fn is_marked_solved(thread: &Thread) -> bool {
     thread.status == Some(Status::Resolved) || title_says_solved(&thread.title)
 }
 
-/// Returns the posts of all `threads` in order of date. Of several copies of one message, the last is kept.
+/// Returns the posts of all `threads` in order of date. Of several copies of one message, the last is kept, with
+/// whatever only an earlier one has.
 fn distinct_posts_by_date(threads: Vec<Thread>) -> Vec<TitledPost> {
     let mut posts = BTreeMap::new();
     for thread in threads {
-        for post in thread.posts {
+        for mut post in thread.posts {
             let key = MessageKey {
                 is_undated: post.created.is_none(),
                 created: post.created,
                 id: post.id.clone(),
                 author: post.author.clone(),
             };
+            // An earlier release may have stored the message without the date that can be read now.
+            let undated = MessageKey { is_undated: true, created: None, ..key.clone() };
+            if let Some(earlier) = posts.remove(&key).or_else(|| posts.remove(&undated)) {
+                fill_in(&mut post, earlier);
+            }
             posts.insert(key, TitledPost { title: thread.title.clone(), post });
         }
     }
     posts.into_values().collect()
+}
+
+fn fill_in(post: &mut Post, TitledPost { post: earlier, .. }: TitledPost) {
+    post.url = post.url.take().or(earlier.url);
+    if scrubbed::is_lost(&post.body) {
+        post.body = earlier.body;
+    }
 }
 
 /// Moves the first post that answers no other post of the thread to the front. A sender's clock can be wrong, and a

@@ -8,11 +8,11 @@ use seenit_logs::patterns;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{ItemKind, ItemResult, JsonItem, conversations::ConversationSplitter};
+use super::{ItemKind, ItemResult, JsonItem, conversations::ConversationSplitter, graphql};
 use crate::{
     formats::{Coverage, PartialThread, Record},
     loose::{List, OrDefault, Text, Time},
-    tracker::is_declined,
+    tracker::{fixed_by, is_declined},
 };
 
 pub(super) const ISSUE: ItemKind = ItemKind { recognises: is_issue, read: read_issue };
@@ -22,12 +22,8 @@ pub(super) const COMMENT: ItemKind = ItemKind { recognises: is_comment, read: re
 const DELETED_LOGIN: &str = "ghost";
 /// The login that `gh` gives for a deleted account, which it also marks as a bot.
 const DELETED_LOGIN_IN_GH: &str = "app/";
-/// The resolution of an issue that a change closed.
-const FIXED_LABEL: &str = "Fixed";
 
 patterns! {
-    /// A milestone that is a version, unlike "Backlog".
-    VERSION = r"[0-9]\.[0-9]";
     /// The words with which a pull request closes an issue of its repository.
     CLOSING_KEYWORD = r"(?i:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)):? +(?:#|https://\S+/issues/)(?<number>[0-9]+)";
     THREAD_LINK = r"(?<repository>[^/]+/[^/]+)/(?:issues|discussions)/(?<number>\d+)(?:#.*)?$";
@@ -70,6 +66,8 @@ pub struct Writing {
     #[serde(alias = "author_association")]
     author_association: Text,
     body: Text,
+    /// The body without its markup, which a GraphQL query may ask for instead.
+    body_text: Text,
     #[serde(alias = "created_at")]
     created_at: Time,
     url: Text,
@@ -118,9 +116,7 @@ impl Issue {
     fn resolution(&self) -> Option<Resolution> {
         let created = self.closed_at.0;
         if self.is_completed() {
-            let change = Some(self.closing_changes.last()?.clone());
-            let versions = self.milestone.title.filled().filter(|title| VERSION.is_match(title)).into_iter().collect();
-            return Some(Resolution { label: FIXED_LABEL.to_owned(), versions, change, created });
+            return Some(fixed_by(self.closing_changes.last()?.clone(), &self.milestone.title, created));
         }
         let label = self.state_reason.to_lowercase().replace('_', " ");
         if self.is_closed() && is_declined(&label) {
@@ -188,7 +184,7 @@ impl Writing {
             id: self.post_id(),
             author: self.author.login.filled().filter(|login| login != DELETED_LOGIN && login != DELETED_LOGIN_IN_GH),
             created: self.created_at.0,
-            body: remove_template_hints(&self.body),
+            body: remove_template_hints(if self.body.is_empty() { &self.body_text } else { &self.body }),
             accepted: *self.is_answer,
             staff: self.is_by_maintainer(),
             url: if link.is_empty() { None } else { Some(link.to_owned()) },
@@ -224,16 +220,18 @@ impl Author {
 }
 
 fn is_issue(item: &JsonItem<'_>) -> bool {
-    item.value["number"].is_u64() && item.value["title"].is_string()
+    let has_link = item.value["url"].as_str().is_some_and(|link| THREAD_LINK.is_match(link));
+    (item.value["number"].is_u64() || has_link) && item.value["title"].is_string()
 }
 
 fn read_issue(item: &JsonItem<'_>, _: &mut ConversationSplitter) -> ItemResult {
-    let issue = Issue::deserialize(item.value)?;
+    let json = graphql::flattened(item.value);
+    let issue = Issue::deserialize(&json)?;
     if issue.is_pull_request() {
         return Ok(None);
     }
     // The REST API gives only the number of comments, and the comments themselves are in another file.
-    if item.value["comments"].is_array() {
+    if json["comments"].is_array() {
         Ok(Some(Record::Thread(issue.thread())))
     } else {
         Ok(Some(PartialThread::new(Coverage::Opening, issue.thread()).into()))
@@ -262,7 +260,7 @@ fn thread_id(link: &str) -> Option<String> {
 }
 
 /// Removes the instructions that an issue template left in a post. An HTML comment in a code block stays.
-fn remove_template_hints(body: &str) -> String {
+pub fn remove_template_hints(body: &str) -> String {
     let text = TEMPLATE_HINT.replace_all(body, |hint: &regex::Captures<'_>| {
         let fences_before = body[..hint.get_match().start()].matches("```").count();
         let is_in_code_block = fences_before % 2 == 1;

@@ -8,6 +8,7 @@ mod conversations;
 pub mod discord;
 pub mod discourse;
 pub mod github;
+mod graphql;
 pub mod jira;
 pub mod slack;
 mod stream;
@@ -45,6 +46,10 @@ const NATIVE_THREAD: ItemKind = ItemKind {
 
 const NO_KNOWN_ITEMS: &str = "JSON that holds no thread in a known layout";
 const ONLY_IGNORED_ITEMS: &str = "it holds only what is left out: bots, notices, pull requests or empty items";
+const CUT_SHORT: Diagnostic = Diagnostic::Warning(
+    "the export holds only the first page of some comments, so a fix may be missing. A source of the kind \
+     github-discussions fetches them all",
+);
 
 patterns! {
     /// The start of an object, of an array of objects or of such arrays, or an empty array.
@@ -92,6 +97,10 @@ fn read(input: Input<'_>, context: &Context<'_>, sink: &mut Sink<'_>) -> Flow {
             Err(cause) => Err(Diagnostic::unreadable(format!("item {item_number}: {cause}"))),
         };
         has_output = true;
+        if graphql::is_cut_short(value) {
+            sink_flow = sink(Err(CUT_SHORT));
+            sink_flow?;
+        }
         sink_flow = sink(record);
         sink_flow
     });

@@ -18,8 +18,9 @@ use crate::formats::{
     reading::{MAX_RECORD_BYTES, record_too_large},
 };
 
-/// The keys under which exports list their items.
-const LIST_KEYS: [&str; 4] = ["issues", "messages", "items", "threads"];
+/// The keys under which exports list their items, and those that lead there in a reply from GitHub's GraphQL API.
+const LIST_KEYS: [&str; 10] =
+    ["issues", "messages", "items", "threads", "data", "repository", "discussions", "edges", "nodes", "node"];
 
 /// Receives an item and its envelope.
 type ItemCallback<'a> = dyn FnMut(&Value, &Map<String, Value>) -> Flow + 'a;

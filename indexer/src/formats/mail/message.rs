@@ -1,19 +1,26 @@
 //! Turns one raw mail message into a post, together with the headers that threading needs.
 
-use mail_parser::{HeaderValue, MessageParser};
+use jiff::Timestamp;
+use mail_parser::{DateTime, HeaderValue, MessageParser};
 use seenit_kb::{id::short_id, thread::Post};
 use seenit_logs::patterns;
+use url::Url;
 
 use super::{
     body::full_text,
     subject::{Prefix, Subject},
 };
-use crate::dates;
+use crate::dates::{self, LocalDate};
+
+/// A date within a year of 1970 comes from a clock that was never set.
+const MIN_PLAUSIBLE_SECONDS: i64 = 365 * 24 * 3600;
 
 patterns! {
     /// A sender as archives write it: `user at example.org (Real Name)`, often with the address scrambled further.
     /// The group is the name.
     OBFUSCATED_SENDER = r"^[^()]*(?: at |@|\|)[^()]*\((.+)\)$";
+    /// The footer in which Google Groups links to a message. A reply's quotation of it has marks, and does not match.
+    GOOGLE_GROUPS_LINK = r"(?m)^To view this discussion (?:on the web )?visit\s+(https://groups\.google\.com/\S+?)\.?$";
 }
 
 /// A mail message that has not been assigned to a thread yet.
@@ -30,11 +37,12 @@ pub struct Message {
 
 impl Message {
     /// Parses a message in the format of RFC 5322. The error is a message for the user.
-    pub(super) fn parse(raw: &[u8]) -> Result<Self, &'static str> {
+    ///
+    /// `arrived` is when its mailbox got it, which serves if its headers give no date.
+    pub(crate) fn parse(raw: &[u8], arrived: Option<Timestamp>) -> Result<Self, &'static str> {
         let mail = MessageParser::default().parse(raw).ok_or("it has no mail headers")?;
         let Subject { title, prefix } = Subject::parse(mail.subject().unwrap_or_default());
-        let valid_date = mail.date().filter(|date| date.is_valid());
-        let created = valid_date.and_then(|date| dates::from_epoch(date.to_timestamp()));
+        let created = date_of(&mail).or(arrived);
         let author = sender_name(&mail);
         let body = full_text(&mail);
         let id = match mail.message_id().map(str::trim) {
@@ -48,7 +56,7 @@ impl Message {
         let mut references = message_ids(mail.references());
         references.extend(message_ids(mail.in_reply_to()));
         let reply_to = references.last().cloned();
-        let post = Post { id: Some(id), author, created, body, reply_to, ..Post::default() };
+        let post = Post { id: Some(id), author, created, body, reply_to, url: archive_link(&mail), ..Post::default() };
         Ok(Self { post, title, prefix, references })
     }
 
@@ -57,6 +65,31 @@ impl Message {
         let mut texts = [&self.title, &self.post.body].into_iter().chain(&self.post.author);
         texts.any(|text| text.contains(char::REPLACEMENT_CHARACTER))
     }
+}
+
+/// Returns when a message was sent, or else when a server received it.
+fn date_of(mail: &mail_parser::Message<'_>) -> Option<Timestamp> {
+    let standard = |date: &DateTime| if date.is_valid() { dates::from_epoch(date.to_timestamp()) } else { None };
+    let is_plausible = |time: &Timestamp| time.as_second() > MIN_PLAUSIBLE_SECONDS;
+    // Old archives and old mail programs write the date as C does, or in the sender's language.
+    let local = || LocalDate::parse(mail.header_raw("Date")?.trim())?.resolve(None);
+    let sent = mail.date().and_then(standard).filter(is_plausible).or_else(local).filter(is_plausible);
+    sent.or_else(|| standard(mail.received()?.date.as_ref()?))
+}
+
+/// Returns the link to a message that its list has added, as in the header `Archived-At` of RFC 5064.
+fn archive_link(mail: &mail_parser::Message<'_>) -> Option<String> {
+    let header = mail.header_raw("Archived-At").or_else(|| mail.header_raw("X-Archived-At"));
+    let link: String = match header {
+        // A long link is folded over several lines.
+        Some(header) => header.split_whitespace().collect(),
+        None if mail.header_raw("X-Google-Group-Id").is_some() => {
+            GOOGLE_GROUPS_LINK.captures_iter(&mail.body_text(0)?.replace('\r', "")).last()?[1].to_owned()
+        }
+        None => return None,
+    };
+    let url = Url::parse(link.trim_matches(['<', '>'])).ok()?;
+    if matches!(url.scheme(), "http" | "https") { Some(url.into()) } else { None }
 }
 
 fn message_ids(header: &HeaderValue<'_>) -> Vec<String> {
@@ -93,7 +126,7 @@ mod tests {
                    gr=F6=DFer=20\nals\n\
                    --b\nContent-Disposition: attachment\nContent-Type: text/plain; name=job.out\nContent-Transfer-Encoding: base64\n\n//5LAGkAbABsAGUAZAAKAA==\n\
                    --b\nContent-Type: image/png; name=a.png\nContent-Transfer-Encoding: base64\n\niVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAY=\n--b--\n";
-        let Message { post, references, .. } = Message::parse(raw.as_bytes()).unwrap();
+        let Message { post, references, .. } = Message::parse(raw.as_bytes(), None).unwrap();
         assert_eq!(post.body, "größer als\n\nAttachment job.out:\n```\nKilled\n```");
         assert_eq!((post.reply_to.as_deref(), references.len()), (Some("2@x"), 2));
     }
@@ -101,7 +134,7 @@ mod tests {
     #[test]
     fn the_lines_of_html_mail_survive() {
         let raw = "From: a@example.org\nContent-Type: text/html\n\n<div>module purge</div><div>module load a_b</div><blockquote>old</blockquote>";
-        let body = Message::parse(raw.as_bytes()).unwrap().post.body;
+        let body = Message::parse(raw.as_bytes(), None).unwrap().post.body;
         assert_eq!(
             body.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>(),
             ["module purge", "module load a_b", "> old"]

@@ -33,6 +33,8 @@ const LOST_LETTERS: Diagnostic = Diagnostic::Warning(
 patterns! {
     ANY_HEADER = r"^[\w.-]+:";
     KNOWN_HEADER = r"^(?i-u:from|to|subject|date|message-id|received|return-path|mime-version|content-type):";
+    /// The name of a pipermail file, such as `2024-March.txt.gz` or `2024q1.txt`. The group is its period.
+    PERIOD_FILE = r"^(\d{4}(?:-[A-Z][a-z]+|q\d)?|Week-of-Mon-\d{8})\.txt(?:\.gz)?$";
 }
 
 fn starts_with_mail_headers(head: &str) -> bool {
@@ -40,16 +42,27 @@ fn starts_with_mail_headers(head: &str) -> bool {
     ANY_HEADER.is_match(head) && header_lines.filter(|line| KNOWN_HEADER.is_match(line)).count() >= MIN_KNOWN_HEADERS
 }
 
-fn read_mbox(input: Input<'_>, _: &Context<'_>, sink: &mut Sink<'_>) -> Flow {
-    for message in mbox::read(input) {
+fn read_mbox(input: Input<'_>, context: &Context<'_>, sink: &mut Sink<'_>) -> Flow {
+    let period_link = period_link(context);
+    for mut message in mbox::read(input) {
+        if let Ok(Message { post, .. }) = &mut message {
+            post.url = post.url.take().or_else(|| period_link.clone());
+        }
         pass_on(message.map_err(Diagnostic::from), sink)?;
     }
     Flow::Continue(())
 }
 
+/// Returns the link to the threads of one period in a pipermail archive. Its file does not name each message's page.
+fn period_link(context: &Context<'_>) -> Option<String> {
+    let period = &PERIOD_FILE.captures(context.file_name())?[1];
+    Some(format!("{}/{period}/thread.html", context.site?.as_str().trim_end_matches('/')))
+}
+
 fn read_eml(input: Input<'_>, _: &Context<'_>, sink: &mut Sink<'_>) -> Flow {
     let line_end = line_end_of(&input);
-    let parse = |raw| Message::parse(&with_line_feeds(raw, line_end)).map_err(|cause| Unreadable::at(1, cause).into());
+    let parse =
+        |raw| Message::parse(&with_line_feeds(raw, line_end), None).map_err(|cause| Unreadable::at(1, cause).into());
     pass_on(read_whole(input).and_then(parse), sink)
 }
 

@@ -21,8 +21,8 @@ pub struct FrontMatter {
     author: Value,
     #[serde(alias = "license")]
     licence: Value,
-    #[serde(alias = "date")]
     created: Value,
+    date: Value,
     tags: Value,
     outcome: Option<String>,
     who: Option<String>,
@@ -70,7 +70,7 @@ impl FrontMatter {
     }
 
     pub fn created(&self) -> Result<Option<Timestamp>, Unreadable> {
-        let Some(text) = single_string(&self.created) else { return Ok(None) };
+        let Some(text) = single_string(&self.created).or_else(|| single_string(&self.date)) else { return Ok(None) };
         match dates::parse(&text) {
             Some(timestamp) => Ok(Some(timestamp)),
             None => Err(Unreadable::at(1, format!("`{text}` is not a date like 2024-03-01"))),
@@ -88,7 +88,17 @@ impl FrontMatter {
         let errors = parse_errors(&self.errors)?;
         let descriptions = strings(&self.descriptions).iter().map(|text| one_line(text)).collect();
         let error_role = parse_enum("error_role", self.error_role.as_deref())?.unwrap_or_default();
-        Ok(Article { outcome, who, reproduced, any_name, errors, descriptions, error_role, leads_to: None })
+        Ok(Article {
+            outcome,
+            who,
+            reproduced,
+            any_name,
+            errors,
+            descriptions,
+            error_role,
+            leads_to: None,
+            guide: None,
+        })
     }
 }
 

@@ -19,29 +19,62 @@ mod inert;
 mod outline;
 mod write;
 
-use seenit_kb::thread::{Post, Thread};
-use seenit_logs::patterns;
+use seenit_kb::{
+    case::Outcome,
+    thread::{Post, Thread},
+};
+use seenit_logs::{input::Input, patterns};
 pub use write::article;
 
 use self::{
     front_matter::FrontMatter,
     outline::{Heading, Outline, split_sections},
 };
-use super::{Format, Record, Unreadable, id_from_content, reading::read_text};
+use super::{Context, Diagnostic, Flow, Format, Record, Sink, Unreadable, id_from_content, reading::read_text};
 
-pub const FORMAT: Format = Format {
-    name: "markdown",
-    recognises: |head, _| recognises(head),
-    read: |input, _, sink| read_text(input, sink, |text| parse(text).map(Record::Thread)),
-};
+pub const FORMAT: Format = Format { name: "markdown", recognises: |head, _| recognises(head), read };
+
+/// A text with this many lines that look like the header of a post is a saved conversation.
+const MIN_POST_HEADERS: usize = 2;
+/// A text with more headings, none of which names a section, is a document on several matters.
+const MAX_HEADINGS_OF_NOTE: usize = 3;
+const NOT_AN_ARTICLE: Diagnostic = Diagnostic::Warning(
+    "it is not laid out as an article, so its text counts only as a suggestion. Give an article a title and a \
+     Resolution section, and read a user guide with --format docs",
+);
 
 patterns! {
     FRONT_MATTER = r"\A---[ \t]*\n(?:\w+:|#)[^\n]*\n(?s:.*?)(?m:^(?:---|\.\.\.)[ \t]*$)";
     SECTION_HEADING = r"(?mi)^#{1,4} +(?:problem|symptoms?|issue|resolution|solution|fix|cause):?[ \t]*$";
+    /// A short line with a name before a date, or one such as "ann wrote:".
+    POST_HEADER = r"(?m)^[\W_]{0,6}\pL[^\n]{0,50}(?:\b(?:wrote|said|replied|commented)\b[^\n.]{0,30}|\d{4},? +(?:at )?\d\d?:\d\d.{0,20}|\d{4}-\d\d-\d\d[ T]\d\d:\d\d.{0,20})$";
+}
+
+fn read(input: Input<'_>, _: &Context<'_>, sink: &mut Sink<'_>) -> Flow {
+    read_text(input, sink, |text, sink| match parse_with_form(text) {
+        Ok((thread, form)) => {
+            if form == Form::Other {
+                sink(Err(NOT_AN_ARTICLE))?;
+            }
+            sink(Ok(Record::Thread(thread)))
+        }
+        Err(unreadable) => sink(Err(unreadable.into())),
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Article,
+    /// Nothing shows that somebody wrote it as the answer to a problem.
+    Other,
 }
 
 /// Parses an article. This fails if its front matter is invalid or if it describes more than one problem.
 pub fn parse(text: &str) -> Result<Thread, Unreadable> {
+    parse_with_form(text).map(|(thread, _)| thread)
+}
+
+fn parse_with_form(text: &str) -> Result<(Thread, Form), Unreadable> {
     // Word processors and web pages put a no-break space after a heading's `#`.
     let text = text.trim_start().replace('\u{a0}', " ");
     let outline = Outline::parse(&text);
@@ -51,9 +84,13 @@ pub fn parse(text: &str) -> Result<Thread, Unreadable> {
     };
     check_single_problem(&text, &outline.headings)?;
     let created = front_matter.created()?;
-    let article = front_matter.article()?;
+    let mut article = front_matter.article()?;
 
     let title_heading = title_heading(&text, &outline);
+    let form = form_of(&text, &outline);
+    if form == Form::Other {
+        article.outcome = Outcome::Suggested;
+    }
     let sections = match title_heading {
         Some(heading) => split_sections(&text, heading.range.end, &outline.headings[1..]),
         None => split_sections(&text, outline.body_start, &outline.headings),
@@ -76,7 +113,21 @@ pub fn parse(text: &str) -> Result<Thread, Unreadable> {
         ..Thread::default()
     };
     thread.id = front_matter.id().or(thread.url.clone()).unwrap_or_else(|| id_from_content(&thread));
-    Ok(thread)
+    Ok((thread, form))
+}
+
+/// An article has front matter or names a section. At the least, it is a title above a short note.
+fn form_of(text: &str, outline: &Outline) -> Form {
+    let names_section = outline.headings.iter().any(|heading| heading.section().is_some() || heading.suggests_fix());
+    let is_titled_note = outline.headings.len() <= MAX_HEADINGS_OF_NOTE && title_heading(text, outline).is_some();
+    // Lines of a log have times too.
+    let prose: String = text.split("```").step_by(2).collect();
+    let is_conversation = POST_HEADER.find_iter(&prose).count() >= MIN_POST_HEADERS;
+    if outline.front_matter.is_some() || names_section || (is_titled_note && !is_conversation) {
+        Form::Article
+    } else {
+        Form::Other
+    }
 }
 
 /// Returns whether a text has front matter or a section's heading. A title alone is not enough, since scripts and

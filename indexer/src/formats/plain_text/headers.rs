@@ -1,6 +1,6 @@
 //! Finds the lines of a plain-text thread at which a new post starts.
 //!
-//! A header is either `author — date` or `[author]`. Posts contain lines that look the same, such as `[global]` in a
+//! A header is `author — date`, `author | date | #1` or `[author]`. Posts contain lines that look the same, such as `[global]` in a
 //! configuration file or `[code]` in forum markup, so most of this module is about telling those apart.
 
 use jiff::Timestamp;
@@ -14,6 +14,8 @@ const MAX_CLOSING_TAG_DISTANCE: usize = 500;
 patterns! {
     /// An author, a dash and what may be a date. The dash may have been lost to a wrong encoding.
     DATED_HEADER = r"^(?<author>\S.{0,60}?)[\s\x{a0}]+(?:—|–|--?|\x{fffd})[\s\x{a0}]+(?<date>\S.{7,40})$";
+    /// A header in the raw Markdown of a Discourse topic, such as `ann | 2024-03-01 09:00:00 UTC | #1`.
+    DISCOURSE_HEADER = r"^(?<author>\S.{0,60}?) \| (?<date>\d.{7,40}) \| #\d+$";
     /// An author in brackets. Paths, times and plain numbers in brackets, as logs have them, do not match.
     BRACKET_HEADER = r"^\[(?<author>\d*[^\[\]/=:.,\d\s-][^\[\]/=:]{0,60})\]:?$";
     /// A `key = value` line of a configuration file.
@@ -79,7 +81,8 @@ fn candidate_lines(lines: &[&str]) -> Vec<usize> {
 }
 
 fn dated_header(lines: &[&str], index: usize) -> Option<PostHeader> {
-    let captures = DATED_HEADER.captures(lines[index].trim_end())?;
+    let line = lines[index].trim_end();
+    let captures = DISCOURSE_HEADER.captures(line).or_else(|| DATED_HEADER.captures(line))?;
     let created = dates::parse(&captures["date"]);
     if created.is_none() && !NUMERIC_DATE.is_match(&captures["date"]) {
         return None;

@@ -28,11 +28,13 @@ use super::{Format, Record, id_from_content, markdown, reading::read_text};
 pub const FORMAT: Format = Format {
     name: "text",
     recognises: |head, _| recognises(head),
-    read: |input, _, sink| read_text(input, sink, |text| Ok(Record::Thread(parse(text)))),
+    read: |input, _, sink| read_text(input, sink, |text, sink| sink(Ok(Record::Thread(parse(text))))),
 };
 
 /// If more non-blank lines than this come before the first header, the file is some other kind of text.
 const MAX_PREAMBLE_LINES: usize = 20;
+/// Discourse ends each post of a topic's raw Markdown with this line.
+const DISCOURSE_RULE: &str = "-------------------------";
 
 patterns! {
     /// The title of a thread's feed, such as "topic Job dies in Clusters". The group is the thread's title.
@@ -152,6 +154,7 @@ fn subject_of_next_post<'a>(body: &[&'a str], next_body: &[&str]) -> Option<&'a 
 fn is_blank_or_subject(line: &str, title: &str, subjects: &[&str]) -> bool {
     let unprefixed = line.trim().trim_start_matches("Re: ").trim_start_matches("RE: ");
     unprefixed.is_empty()
+        || unprefixed == DISCOURSE_RULE
         || unprefixed == title
         || subjects.contains(&line)
         || title_in_feed_title(unprefixed) == Some(title)

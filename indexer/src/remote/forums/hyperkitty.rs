@@ -7,12 +7,11 @@ use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date, tz::Offset};
 use regex::Captures;
 use seenit_logs::patterns;
 use serde::Deserialize;
-use sha1::{Digest, Sha1};
 use url::Url;
 
 use super::mail_archive::read_messages;
 use crate::{
-    formats::Record,
+    formats::{Record, link::message_id_hash},
     remote::{Fetched, ListedItem, ListingPage, RECHECKED_MONTHS, Remote, RemoteError, Result, http::Http},
 };
 
@@ -102,10 +101,8 @@ impl Hyperkitty {
         })
     }
 
-    /// HyperKitty names a message's page by the SHA-1 hash of its Message-ID, in Base32.
     fn message_url(&self, message_id: &str) -> Url {
-        let hash = data_encoding::BASE32.encode(&Sha1::digest(message_id));
-        self.http.url(&format!("message/{hash}/"), &[])
+        self.http.url(&format!("message/{}/", message_id_hash(message_id)), &[])
     }
 }
 

@@ -4,8 +4,10 @@
 //! would stay private, and posts it. Each helpdesk has a folder with the client itself in `mod.rs`, the shapes of its
 //! JSON in `api.rs`, and the reading of its webhooks in `webhook.rs`.
 
+pub mod gitlab;
 pub mod jira;
 pub mod rt;
+pub mod servicenow;
 pub mod webhook;
 pub mod zammad;
 pub mod zendesk;
@@ -51,6 +53,9 @@ pub trait Helpdesk: Remote {
 pub enum Markup {
     Html,
     JiraWiki,
+    Markdown,
+    /// Plain text, in which `[code]` would start HTML.
+    Journal,
 }
 
 /// Whether a note that the helpdesk has accepted is private, according to the helpdesk's own response.
@@ -68,6 +73,8 @@ pub struct Ticket {
     pub thread: Thread,
     pub files: Vec<TicketFile>,
     pub note_readers: NoteReaders,
+    /// All of it is stored for staff only. Its posts are not marked so until then, or the requester's would look like notes.
+    pub is_confidential: bool,
 }
 
 /// Who would get to read a note on a ticket.
@@ -156,5 +163,6 @@ fn fetch_thread(helpdesk: &dyn Helpdesk, id: &str) -> Result<Fetched> {
     };
     ticket.read_files(helpdesk)?;
     ticket.thread.posts.retain(|post| !is_our_note(post) && !is_unread_file(post));
+    ticket.thread.posts.iter_mut().for_each(|post| post.internal |= ticket.is_confidential);
     Ok(Fetched::from_thread(ticket.thread))
 }

@@ -13,15 +13,16 @@
 //! {"ticket_id": 123}
 //! ```
 
-use hmac::{EagerHash, Hmac, KeyInit, Mac, digest::CtOutput};
+use hmac::{EagerHash, Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use reqwest::header::HeaderMap;
+use seenit_kb::secret::is_same_secret;
 use serde_json::Value;
 use sha1::Sha1;
-use sha2::{Digest, Sha256};
+use sha2::Sha256;
 
 /// The JSON pointers at which a scripted sender may put the ticket's id.
-const SCRIPTED_ID_POINTERS: [&str; 2] = ["/ticket/id", "/ticket_id"];
+pub(super) const SCRIPTED_ID_POINTERS: [&str; 2] = ["/ticket/id", "/ticket_id"];
 
 /// One call of a webhook, as it arrived.
 pub struct Delivery<'a> {
@@ -79,11 +80,8 @@ impl Delivery<'_> {
     }
 
     fn has_bearer_token(&self, secret: &str) -> bool {
-        let Some(token) = self.header("authorization").and_then(|value| value.strip_prefix("Bearer ")) else {
-            return false;
-        };
-        // Digests all have one length, and `CtOutput` compares them in constant time.
-        CtOutput::<Sha256>::new(Sha256::digest(token)) == CtOutput::new(Sha256::digest(secret))
+        let token = self.header("authorization").and_then(|value| value.strip_prefix("Bearer "));
+        token.is_some_and(|token| is_same_secret(token, secret))
     }
 }
 

@@ -10,6 +10,7 @@ mod retry;
 use std::{
     borrow::Cow,
     error::Error,
+    net::Ipv4Addr,
     time::{Duration, Instant},
 };
 
@@ -25,11 +26,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::{Host, Url};
 
-use self::retry::RetrySchedule;
 pub use self::{
     credentials::{Credentials, sensitive_header},
     response::HttpResponse,
-    retry::{MAX_RATE_LIMIT_RETRIES, MAX_WAIT},
+    retry::{MAX_RATE_LIMIT_RETRIES, MAX_WAIT, RetrySchedule},
 };
 use super::{RemoteError, Result};
 
@@ -45,6 +45,7 @@ pub struct Http {
     base: Url,
     credentials: Credentials,
     stop: Stop,
+    follows_to_other_hosts: bool,
 }
 
 /// The names and values of a query string.
@@ -98,7 +99,7 @@ impl Http {
             .user_agent(concat!("seenit/", env!("CARGO_PKG_VERSION")))
             .build()
             .map_err(connection_error)?;
-        Ok(Self { client, base, credentials: Credentials::None, stop })
+        Ok(Self { client, base, credentials: Credentials::None, stop, follows_to_other_hosts: true })
     }
 
     pub fn with_credentials(self, credentials: Credentials) -> Self {
@@ -107,7 +108,18 @@ impl Http {
 
     /// Returns a client for another host of the same service. It has no credentials until it is given some.
     pub fn for_other_host(&self, base: Url) -> Self {
-        Self { client: self.client.clone(), base, credentials: Credentials::None, stop: self.stop.clone() }
+        Self {
+            client: self.client.clone(),
+            base,
+            credentials: Credentials::None,
+            stop: self.stop.clone(),
+            follows_to_other_hosts: true,
+        }
+    }
+
+    /// Returns a client without credentials, for which a redirect to another host is an error.
+    pub fn staying_on_host(&self) -> Self {
+        Self { follows_to_other_hosts: false, ..self.for_other_host(self.base.clone()) }
     }
 
     /// Returns the configured address.
@@ -219,6 +231,10 @@ impl Http {
         }
         for _ in 0..MAX_REDIRECTS {
             let Some(target) = response.redirect_target() else { break };
+            let is_upgrade = target.host() == self.base.host() && target.scheme() != self.base.scheme();
+            if !self.follows_to_other_hosts && !self.is_same_origin(&target) && !is_upgrade {
+                break;
+            }
             response = self.send(request, &target)?;
         }
         Ok(response)
@@ -293,9 +309,12 @@ impl<'a> HttpRequest<'a> {
     }
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
+        // In a URL that is not for the web, an address counts as a name.
+        Some(Host::Domain(name)) => {
+            name == "localhost" || name.parse().is_ok_and(|address: Ipv4Addr| address.is_loopback())
+        }
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
         None => false,

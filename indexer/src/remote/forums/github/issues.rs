@@ -4,8 +4,7 @@
 //! further request only if there can be one, which matters when only 60 an hour are allowed.
 
 use jiff::Timestamp;
-use seenit_logs::patterns;
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{
@@ -14,17 +13,12 @@ use crate::{
         Fetched, ListedItem, ListingPage, Remote, RemoteError, Result,
         change_time::version_in_whole_seconds,
         error::{if_offered, unless_gone},
-        http::{Http, QueryPairs},
-        paging::{Paged, all_pages},
+        http::Http,
+        paging::{Paged, all_linked_pages, linked_page},
     },
 };
 
 const PAGE_SIZE: &str = "100";
-
-patterns! {
-    /// The address of the next page in a `Link` header.
-    NEXT_LINK = r#"<([^>]+)>; *rel="next""#;
-}
 
 pub struct GithubIssues {
     pub(super) http: Http,
@@ -45,9 +39,10 @@ impl Remote for GithubIssues {
         if let Some(since) = &since {
             query.push(("since", since));
         }
-        let page: Paged<Value> = self.get_page(&self.issues_path(), &query, position)?;
+        // GitHub refuses high page numbers in a large repository, so its links are followed.
+        let page: Paged<Value> = linked_page(&self.http, &self.issues_path(), &query, position)?;
         // GitHub lists pull requests among the issues.
-        let issues = page.items.into_iter().filter(|issue| issue.get("pull_request").is_none());
+        let issues = page.items.into_iter().filter(|issue| issue["pull_request"].is_null());
         Ok(ListingPage { items: issues.map(listed_item).collect(), next: page.next, bookmark: None })
     }
 
@@ -79,9 +74,7 @@ impl GithubIssues {
     fn read_comments(&self, number: &str, json: &Value, mut issue: Issue) -> Result<Fetched> {
         if json["comments"] != 0 {
             let path = format!("{}/{number}/comments", self.issues_path());
-            issue.comments = all_pages(|link: Option<&String>| {
-                self.get_page(&path, &[("per_page", PAGE_SIZE)], link.map(String::as_str))
-            })?;
+            issue.comments = all_linked_pages(&self.http, &path, &[("per_page", PAGE_SIZE)])?;
         }
         if issue.is_completed() {
             issue.closing_changes = self.closing_change(number, issue.opening.link())?.into_iter().collect();
@@ -92,9 +85,7 @@ impl GithubIssues {
     /// Returns the link to the merged pull request that says it closes the issue, or else to the commit that closed it.
     fn closing_change(&self, number: &str, issue_link: &str) -> Result<Option<String>> {
         let path = format!("{}/{number}/timeline", self.issues_path());
-        let events = all_pages(|link: Option<&String>| {
-            self.get_page::<Value>(&path, &[("per_page", PAGE_SIZE)], link.map(String::as_str))
-        });
+        let events = all_linked_pages::<Value>(&self.http, &path, &[("per_page", PAGE_SIZE)]);
         let events = if_offered(events)?.unwrap_or_default();
         let Some((repository_link, _)) = issue_link.split_once("/issues/") else { return Ok(None) };
 
@@ -114,18 +105,6 @@ impl GithubIssues {
             }
         }
         Ok(commit.map(|id| format!("{repository_link}/commit/{id}")))
-    }
-
-    /// Fetches the first page of a list, or the page at `link`. Links are followed because GitHub refuses high page
-    /// numbers in a large repository.
-    fn get_page<T: DeserializeOwned>(&self, path: &str, query: QueryPairs<'_>, link: Option<&str>) -> Result<Paged<T>> {
-        let url = match link {
-            Some(link) => self.http.on_configured_host(link)?,
-            None => self.http.url(path, query),
-        };
-        let response = self.http.get(&url)?;
-        let next = response.header("link").and_then(|links| NEXT_LINK.captures(links));
-        Ok(Paged { items: response.json()?, next: next.map(|captures| captures[1].to_owned()) })
     }
 }
 

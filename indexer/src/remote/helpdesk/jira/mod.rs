@@ -153,7 +153,7 @@ impl Helpdesk for Jira {
         let files = placed.into_iter().filter_map(|(position, file)| self.file(file, position)).collect();
         let note_readers =
             if issue.fields.project.is_service_desk() { NoteReaders::Agents } else { NoteReaders::AllReaders };
-        Ok(Fetched::Found(Ticket { id: issue.id.0, thread, files, note_readers }))
+        Ok(Fetched::Found(Ticket { id: issue.id.0, thread, files, note_readers, is_confidential: false }))
     }
 
     fn download(&self, file: &TicketFile) -> Result<Vec<u8>> {

@@ -197,7 +197,7 @@ impl Rt {
         };
         let note_readers =
             if ticket.mails_comments_to_requester() { NoteReaders::AlsoRequester } else { NoteReaders::Agents };
-        Ok(Ticket { id: id.to_owned(), thread, files, note_readers })
+        Ok(Ticket { id: id.to_owned(), thread, files, note_readers, is_confidential: false })
     }
 
     fn thread_status(&self, status: &str) -> Status {

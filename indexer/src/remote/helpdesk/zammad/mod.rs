@@ -18,7 +18,7 @@ use serde_json::json;
 
 use self::api::{StateType, ZammadArticle, ZammadLinks, ZammadRole, ZammadState, ZammadTicket, ZammadUser};
 pub use self::webhook::read_webhook;
-use super::{Helpdesk, NoteReaders, Posted, Ticket, TicketFile, fetch_thread};
+use super::{Helpdesk, Posted, Ticket, TicketFile, fetch_thread};
 use crate::{
     attachment,
     loose::Text,
@@ -230,7 +230,7 @@ impl Zammad {
             posts,
             ..Thread::default()
         };
-        Ok(Ticket { id: id.to_owned(), thread, files, note_readers: NoteReaders::Agents })
+        Ok(Ticket { id: id.to_owned(), thread, files, ..Ticket::default() })
     }
 }
 

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 
 use self::api::{ZendeskComment, ZendeskCommentPage, ZendeskEnvelope, ZendeskExport, ZendeskTicket, ZendeskUser};
 pub use self::webhook::read_webhook;
-use super::{Helpdesk, NoteReaders, Posted, Ticket, TicketFile, fetch_thread};
+use super::{Helpdesk, Posted, Ticket, TicketFile, fetch_thread};
 use crate::{
     attachment,
     loose::Text,
@@ -227,7 +227,7 @@ impl Zendesk {
             posts,
             ..Thread::default()
         };
-        Ok(Ticket { id: id.to_owned(), thread, files, note_readers: NoteReaders::Agents })
+        Ok(Ticket { id: id.to_owned(), thread, files, ..Ticket::default() })
     }
 
     fn comments(&self, id: &str) -> Result<CommentsWithAuthors> {
