@@ -110,7 +110,7 @@ fn github_issues_meet_their_comments_from_a_later_run() {
     sandbox.write("b", bytes(comments)).run("index b").ok().prints("1 updated");
     sandbox.run("index a").ok().prints("1 unchanged");
     assert_eq!(sandbox.export()[0]["fix"]["url"], format!("{page}#issuecomment-1"));
-    sandbox.write("in/hook", bytes(json!({"action": "opened"}))).run("index in").ok().prints("Skipped 1 file");
+    sandbox.write("in/hook", bytes(json!({"action": "opened"}))).run("index in").exits(2).prints("Skipped 1 file");
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn another_forums_page_is_read_through_selectors() {
         "<html><title>Solver dies</title><li><b>asker</b><p>{ERROR}</p></li>\
          <li class=best><b>helper</b><p>Raise the limit.</p></li>"
     );
-    sandbox.write("in/t.html", page).run("index in").ok().prints("Skipped 1 file");
+    sandbox.write("in/t.html", page).run("index in").exits(2).prints("Skipped 1 file");
     sandbox.write("seenit.toml", "[[pages]]\npost = 'li'\nbody = 'p'\nauthor = 'b'\naccepted = '.best'");
     sandbox.run("index in").ok().prints("1 accepted");
     assert_eq!(sandbox.export()[0]["fix"]["author"], "helper");

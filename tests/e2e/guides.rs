@@ -27,7 +27,7 @@ const RESTRUCTURED: &str = "====\nJobs\n====\n\nSubmit them with :command:`sbatc
     Solution\n~~~~~~~~\n\nLoad the :ref:`module <modules>` first.\n";
 
 const HTML: &str = "<html><body><nav>Home Storage Jobs</nav><div role=main><section id=jobs><h1>Jobs<a class=headerlink>¶</a></h1>\
-    <p>Submit them with sbatch.</p><section id=lib><span id=old></span><h2>My job lacks <code>libhdf5</code></h2><pre>ERROR</pre>\
+    <p>Submit them with sbatch.</p><section id=lib><span id=old></span><h2>2.1. My job lacks <code>libhdf5</code></h2><pre>ERROR</pre>\
     <p>Load the module first.</p></section><h2 id=asked>FAQ</h2><details><summary>Longest run</summary><p>A job may run for two days.</p>\
     </details></section></div><footer>Built with a theme</footer></body></html>";
 
@@ -44,6 +44,7 @@ fn check(files: &[(&str, &str)], expected: &[&str]) -> Sandbox {
     let results: Vec<_> =
         sandbox.export().iter().map(|case| line(case).replace("https://docs.example/hpc/", "")).collect();
     assert_eq!(results, expected);
+    assert_eq!(sandbox.export().iter().filter(|case| case["signatures"] != json!([])).count(), 1);
     let best = &sandbox.ask(KNOWN_ERROR)["matches"][0];
     assert_eq!((&best["title"], &best["documentation"]), (&json!("My job lacks libhdf5"), &json!(true)));
     assert_holds(&best["fix"]["text"], &["Load the module first."]);

@@ -12,7 +12,7 @@ use crate::{
     survival::ReadOnlyUser,
 };
 
-const FORMATS: [&str; 4] = ["format-4", "format-5", "format-6", "format-7"];
+const FORMATS: [&str; 5] = ["format-4", "format-5", "format-6", "format-7", "format-8"];
 
 fn fixture(name: &str) -> Vec<u8> {
     fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bases").join(name)).unwrap()

@@ -7,8 +7,17 @@ use seenit_kb::{
     case::Outcome,
     thread::{Article, Post, Thread},
 };
+use seenit_logs::{patterns, text::fenced};
 
-use super::{draft::CaseDraft, passage::Passage};
+use super::{draft::CaseDraft, passage::Passage, sample_logs::samples};
+
+/// A shorter phrase in a guide is the name of an option or a file.
+const MIN_WORDS_OF_MESSAGE: usize = 3;
+const MAX_PHRASES: usize = 50;
+
+patterns! {
+    QUOTED_PHRASE = r#"`([^`]+)`|"([^"`]+)"|“([^”]+)”"#;
+}
 
 /// A section of an article. The variants are in the order in which the sections are stored as posts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +50,7 @@ pub(super) fn drafts(thread: &Thread, article: &Article) -> Vec<CaseDraft> {
         let passage = |text: &str| Passage { position, text: text.to_owned() };
         Some(CaseDraft {
             posts: position..position + 1,
-            symptoms: format!("{title}\n\n{text}"),
+            symptoms: quoted_messages(title, text),
             outcome: Outcome::Suggested,
             problem: passage(title),
             fix: Some(passage(text)),
@@ -49,6 +58,14 @@ pub(super) fn drafts(thread: &Thread, article: &Article) -> Vec<CaseDraft> {
         })
     };
     thread.posts.iter().enumerate().filter_map(section_draft).collect()
+}
+
+/// Returns what may be a program's message in a section of a guide, each as a block. Its prose speaks of errors in general.
+fn quoted_messages(title: &str, text: &str) -> String {
+    let (blocks, prose) = samples(text);
+    let phrases = QUOTED_PHRASE.captures_iter(&prose).map(|phrase| phrase.extract::<1>().1[0]).chain([title]);
+    let messages = phrases.filter(|phrase| phrase.split_whitespace().count() >= MIN_WORDS_OF_MESSAGE).take(MAX_PHRASES);
+    blocks.into_iter().chain(messages).map(fenced).collect::<Vec<_>>().join("\n\n")
 }
 
 /// Without a section on the problem, the title describes it.

@@ -136,6 +136,10 @@ fn read_symptoms(thread: &Thread, draft: &CaseDraft, reader: &LogReader) -> (Rea
         merged.reading.signatures.truncate(MAX_SIGNATURES * merged.leading_errors);
         return (merged.reading, Some(merged.leading_errors));
     }
+    // No block of this section shows a failure, so it quotes no error.
+    if thread.is_guide_page() {
+        return (Reading::default(), None);
+    }
     let errors: Vec<&str> = draft.errors.iter().map(String::as_str).collect();
     let mut reading = reader.read_with_errors(&draft.symptoms, &errors);
     reading.signatures.truncate(MAX_SIGNATURES);

@@ -24,12 +24,24 @@ pub fn recovered_bodies(posts: &[Post]) -> Vec<Option<String>> {
             recovered[quoted] = Some(text);
         }
     }
+    if first_lost == 0 && recovered[0].is_none() {
+        recovered[0] = repeated_question(posts, &recovered);
+    }
     recovered
+}
+
+/// An asker who has had no answer often sends the question again, and that mail may have survived.
+fn repeated_question(posts: &[Post], recovered: &[Option<String>]) -> Option<String> {
+    let mut unanswered = posts.iter().zip(recovered).skip(1).take_while(|(post, _)| post.same_author(&posts[0]));
+    unanswered
+        .find_map(|(post, recovered)| if is_lost(&post.body) { recovered.clone() } else { Some(post.body.clone()) })
 }
 
 /// Returns the mail that `body` quotes, or nothing if it quotes none.
 pub fn quoted_mail(body: &str) -> String {
-    unquoted(&OwnWords::of(body, None, &mut EarlierPosts::lost()).quoted)
+    let mail = unquoted(&OwnWords::of(body, None, &mut EarlierPosts::lost()).quoted);
+    // A reply to a digest can have one level of marks too many.
+    if mail.lines().all(|line| line.starts_with('>')) { unquoted(&mail) } else { mail }
 }
 
 /// Returns the position of the post that the one at `position` quotes, under the given `attribution`.
@@ -91,6 +103,12 @@ mod tests {
     fn a_quotation_belongs_to_whom_its_attribution_names() {
         let reply = "Eve: Load it.\n\nAnn wrote:\n> error: no mesh";
         check(&["Ann: LOST", "Bob: LOST", reply], &[Some("error: no mesh"), None, None]);
+    }
+
+    #[test]
+    fn a_question_that_was_sent_again_stands_for_the_first() {
+        check(&["Ann: LOST", "Ann: error: no mesh", "Bob: Load it."], &[Some("error: no mesh"), None, None]);
+        check(&["Ann: LOST", "Bob: Load it.", "Ann: That worked."], &[None, None, None]);
     }
 
     #[test]

@@ -20,6 +20,7 @@ patterns! {
     PART_HEADING = r"(?i)^(?:the |possible )?(?:problem|symptoms?|issue|error(?: message)?|description|(?:root )?causes?|reason|explanation|diagnosis|resolution|solutions?|fix|remedy|answer|workarounds?|status|examples?|note)(?: \d)?:?$";
     FAQ_HEADING = r"(?i)\bfaqs?\b|frequently asked|troubleshooting|(?:known|common) (?:issues|problems|errors|bugs)";
     KNOWN_ISSUES = r"(?i)known (?:issues|problems|bugs)";
+    SECTION_NUMBER = r"^(?:\d+\.)+ ";
     SENTENCE_END = r"\. |\n\n";
     NOT_IN_SLUG = r"[\W_]+";
 }
@@ -46,7 +47,7 @@ struct Entry {
 impl Page {
     /// Starts an entry, unless `heading` only names a part of the present one.
     pub(super) fn heading(&mut self, level: usize, heading: &str, anchor: Option<String>) {
-        let heading = one_line(heading);
+        let heading = SECTION_NUMBER.replace(&one_line(heading), "").into_owned();
         let is_below_present = self.entries.last().is_some_and(|present| level > present.level);
         if heading.is_empty() || (is_below_present && PART_HEADING.is_match(&heading)) {
             return self.text(&heading);

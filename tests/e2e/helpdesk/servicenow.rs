@@ -32,7 +32,9 @@ impl Product for Servicenow {
             ("GET", ["table", "incident"]) => {
                 let after = condition("sys_id>");
                 if after.is_none() && call.number("sysparm_offset") == Some(0) {
-                    return Some(([("link", "</next>;rel=\"next\"")], mock::json(json!({"result": []}))).into_response());
+                    return Some(
+                        ([("link", "</next>;rel=\"next\"")], mock::json(json!({"result": []}))).into_response(),
+                    );
                 }
                 let later = state.existing().filter(|ticket| Some(sys_id(ticket.id).as_str()) > after);
                 later.take(PAGE_SIZE).map(|ticket| incident(ticket, state)).collect()
