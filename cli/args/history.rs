@@ -91,6 +91,9 @@ pub struct IndexArgs {
     /// Link each mail or ticket that has no link to this address, in which {id} stands for its Message-ID or its id.
     #[arg(long, value_name = "TEMPLATE")]
     pub link: Option<LinkTemplate>,
+    /// Remove the pages that a guide no longer has, even if they are most of it.
+    #[arg(long)]
+    pub accept_removals: bool,
     #[command(flatten)]
     pub output: OutputArgs,
 }

@@ -41,11 +41,16 @@ pub fn run(config_path: &Path, args: &AddSourceArgs) -> anyhow::Result<CommandSt
 
     // Nothing is written until it is known that the file will still be valid and that the service can be read.
     Config::parse(&format!("{config_text}{addition}"), config_path)?;
-    let connector = settings.connection.open(&Stop::default());
-    let service = connector.and_then(|connector| connector.check()).context("nothing was added")?;
-    if let Some(risk) =
-        settings.connection.service.risk_of_publishing().filter(|_| settings.audience == Audience::Public)
-    {
+    let connector = settings.connection.open(&Stop::default()).context("nothing was added")?;
+    let service = connector.check().context("nothing was added")?;
+    let risk = match settings.audience {
+        Audience::Staff => None,
+        Audience::Public if connector.is_private()? => {
+            Some("the project is private, and a public source shows its issues to anybody")
+        }
+        Audience::Public => settings.connection.service.risk_of_publishing(),
+    };
+    if let Some(risk) = risk {
         render::warn(risk);
         if !args.yes {
             render::confirm("Publish all of it?")?;

@@ -13,7 +13,7 @@ use std::ops::Range;
 use seenit_logs::patterns;
 
 patterns! {
-    NOTICE = r"(?m)^(?:-+ next part -+\n)?An? (?<what>[\w -]+) was scrubbed\.\.\.\n(?<fields>(?:[A-Z][a-z]+: .*\n){0,5}?)U(?:RL|rl) ?: *\n?<?(?<link>[^\s>]+) ?>?$";
+    NOTICE = r"(?m)^(?:-+ next part -+ *\n)?An? (?<what>[\w -]+) was scrubbed\.\.\. *\n(?<fields>(?:[A-Z][a-z]+: .*\n){0,5}?)U(?:RL|rl) ?: *\n?<?(?<link>[^\s>]+) ?>? *$";
     NAME_FIELD = r"(?m)^Name: (.+)$";
     /// Mailman makes these paths of a date, a hash and a name with few kinds of character.
     STORED_PATH = r"/(attachments/\w+/\w+/[\w-][\w.-]*)$";
@@ -49,7 +49,7 @@ pub fn parts_of(body: &str) -> Vec<ScrubbedPart<'_>> {
     let mut parts = Vec::new();
     for notice in NOTICE.captures_iter(body) {
         let (_, [what, fields, link]) = notice.extract();
-        let name = NAME_FIELD.captures(fields).and_then(|field| field.get(1)).map(|name| name.as_str());
+        let name = NAME_FIELD.captures(fields).and_then(|field| field.get(1)).map(|name| name.as_str().trim());
         let kind = match name.filter(|name| *name != "not available") {
             Some(name) => ScrubbedKind::File(name),
             None if what.starts_with("HTML") => ScrubbedKind::Html,
@@ -79,7 +79,7 @@ mod tests {
         let found: Vec<_> = parts.iter().map(|part| (part.kind, part.path())).collect();
         let html = (ScrubbedKind::Html, Some("attachments/20240301/ab12/attachment.html"));
         assert_eq!(found, [html, (ScrubbedKind::File("run.log"), None)]);
-        assert!(is_lost(body));
+        assert!(is_lost(body) && is_lost(&body.replace('\n', "  \n")));
         assert!(!is_lost(&format!("See the log.\n{body}")));
     }
 }

@@ -24,11 +24,11 @@ const MARKDOWN: &str = "---\ntags: [x]\n---\n# Jobs\n\nSubmit them with sbatch.\
 
 const RESTRUCTURED: &str = "====\nJobs\n====\n\nSubmit them with :command:`sbatch`.\n\n.. toctree::\n\n   other\n\n.. _lib:\n\n\
     My job lacks ``libhdf5``\n------------------------\n\nSymptom\n~~~~~~~\n\n.. code-block:: text\n   :caption: Output\n\n   ERROR\n\n\
-    Solution\n~~~~~~~~\n\nLoad the :ref:`module <modules>` first.\n";
+    Solution\n~~~~~~~~\n\nLoad the :ref:`module <modules>` first.\n\nHow long may a job run?\n   For two whole days.\n";
 
 const HTML: &str = "<html><body><nav>Home Storage Jobs</nav><div role=main><section id=jobs><h1>Jobs<a class=headerlink>¶</a></h1>\
     <p>Submit them with sbatch.</p><section id=lib><span id=old></span><h2>2.1. My job lacks <code>libhdf5</code></h2><pre>ERROR</pre>\
-    <p>Load the module first.</p></section><h2 id=asked>FAQ</h2><details><summary>Longest run</summary><p>A job may run for two days.</p>\
+    <ul><li><p>Load the module first.</p></li></ul></section><h2 id=asked>FAQ</h2><details><summary>Longest run</summary><p>A job may run for two days.</p>\
     </details></section></div><footer>Built with a theme</footer></body></html>";
 
 /// Indexes a guide of these `files`, and checks the title and the link of each result.
@@ -48,6 +48,7 @@ fn check(files: &[(&str, &str)], expected: &[&str]) -> Sandbox {
     let best = &sandbox.ask(KNOWN_ERROR)["matches"][0];
     assert_eq!((&best["title"], &best["documentation"]), (&json!("My job lacks libhdf5"), &json!(true)));
     assert_holds(&best["fix"]["text"], &["Load the module first."]);
+    assert!(!best["fix"]["text"].as_str().unwrap().contains("-\n"));
     sandbox
 }
 
@@ -74,7 +75,11 @@ fn each_section_question_and_known_issue_of_an_mkdocs_project_is_a_result() {
 fn a_sphinx_project_and_a_built_site_are_read_too() {
     check(
         &[("source/conf.py", ""), ("source/jobs.rst", RESTRUCTURED), ("source/changelog.rst", RESTRUCTURED)],
-        &["Jobs jobs.html#jobs", "My job lacks libhdf5 jobs.html#my-job-lacks-libhdf5"],
+        &[
+            "Jobs jobs.html#jobs",
+            "My job lacks libhdf5 jobs.html#my-job-lacks-libhdf5",
+            "How long may a job run? jobs.html#my-job-lacks-libhdf5",
+        ],
     );
     check(
         &[("searchindex.js", ""), ("jobs/index.html", HTML), ("genindex.html", HTML), ("_modules/a.html", HTML)],
@@ -102,6 +107,19 @@ fn a_page_that_is_gone_goes_and_a_section_keeps_its_id_when_it_moves() {
     sandbox.write("guide/a.md", format!("{purge}{quota}")).run(INDEX).ok().prints("Removed 1 page");
     expected.retain(|url, _| !url.contains("/b/"));
     assert_eq!((ids(), expected.len()), (expected, 3));
+}
+
+#[test]
+fn the_wrong_folder_does_not_empty_a_guide() {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b", "c", "d", "e", "jobs/f"] {
+        sandbox.write(&format!("guide/{name}.md"), "# Quota\n\nEach user has ten gigabytes.");
+    }
+    sandbox.run(INDEX).ok();
+    let wrong = INDEX.replace("guide", "guide/jobs");
+    sandbox.run(&wrong).exits(2).warns("--accept-removals");
+    assert_eq!(sandbox.export().len(), 6);
+    sandbox.run(&format!("{wrong} --accept-removals")).ok().prints("Removed 6 pages");
 }
 
 /// How a site lists its pages.

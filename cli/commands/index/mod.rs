@@ -32,6 +32,8 @@ use crate::{
     status::CommandStatus,
 };
 
+/// So many pages may always go at once, and beyond that half of a guide.
+const MAX_UNDOUBTED_REMOVALS: usize = 4;
 const PAGE_WITHOUT_TEXT: Diagnostic = Diagnostic::Skipped("a page without text of its own");
 
 /// What a run is to read.
@@ -65,7 +67,7 @@ pub fn run(installation: &Installation, args: &IndexArgs) -> anyhow::Result<Comm
     progress.enable_steady_tick(progress::TICK_INTERVAL);
     match inputs {
         Inputs::Files(files) => run.read_files(&files, installation, args)?,
-        Inputs::Guides(guides) => run.read_guides(&guides)?,
+        Inputs::Guides(guides) => run.read_guides(&guides, args)?,
     }
     progress.set_message("making cases");
     let IndexRun { mut ingest, diagnostics, removed, replaced_articles, .. } = run;
@@ -178,23 +180,34 @@ impl IndexRun<'_> {
         Ok(())
     }
 
-    fn read_guides(&mut self, guides: &[GuideFolder]) -> anyhow::Result<()> {
-        // Two folders of one name count as one guide, so nothing is removed before all are read.
-        let mut kept = HashSet::default();
+    fn read_guides(&mut self, guides: &[GuideFolder], args: &IndexArgs) -> anyhow::Result<()> {
+        // Two folders of one name count as one guide.
+        let listed: HashSet<&String> = guides.iter().flat_map(|guide| &guide.pages).map(|page| &page.id).collect();
         for guide in guides {
+            let stored = self.ingest.pages_of_guide(&guide.name)?;
+            let mut gone: Vec<String> =
+                stored.iter().filter(|id| guide.is_complete && !listed.contains(id)).cloned().collect();
+            if gone.len() > MAX_UNDOUBTED_REMOVALS.max(stored.len() / 2) && !args.accept_removals {
+                bail!(
+                    "{} of the {} stored pages of {} are not in this folder, so it may be the wrong one. If they are really \
+                     gone, add --accept-removals",
+                    gone.len(),
+                    stored.len(),
+                    guide.name
+                );
+            }
             for page in &guide.pages {
                 let name = page.path.to_string_lossy();
                 self.progress.set_message(printable(&name).into_owned());
+                // A page that cannot be read stays as it was stored, and one that was emptied goes.
                 let thread = guide.read(page).transpose();
-                // A page that cannot be read stays as it was stored.
-                if thread.is_some() {
-                    kept.insert(page.id.clone());
+                if thread.is_none() && stored.contains(&page.id) {
+                    gone.push(page.id.clone());
                 }
                 self.take(&name, thread.unwrap_or(Err(PAGE_WITHOUT_TEXT)).map(Record::Thread))?;
             }
-        }
-        for guide in guides.iter().filter(|guide| guide.is_complete && !kept.is_empty()) {
-            self.removed += self.ingest.remove_other_pages(&guide.name, &kept)?;
+            self.ingest.remove_threads(&gone)?;
+            self.removed += gone.len();
         }
         Ok(())
     }

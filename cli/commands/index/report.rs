@@ -5,10 +5,10 @@ use std::io;
 use seenit_engine::ingest::{Gaps, Tally};
 use seenit_indexer::formats::advice_on_skipping;
 use seenit_kb::source::SourceSummary;
-use seenit_logs::text::counted;
+use seenit_logs::{redact::remove_secrets, text::counted};
 use serde::Serialize;
 
-use super::diagnostics::DiagnosticCounts;
+use super::diagnostics::{DiagnosticCounts, MAX_FILES_PER_CAUSE};
 use crate::render::{self, TerminalText, TextStyle};
 
 /// The result of a run, which is also the output of `index --json`.
@@ -89,6 +89,16 @@ impl IndexReport {
             "replaced by a later one with the same id",
             "If they differ, give each export a --source of its own.",
         );
+        // The messages above have named all files of the other causes.
+        for (cause, &count) in
+            self.diagnostics.unreadable_files.iter().filter(|(_, count)| **count > MAX_FILES_PER_CAUSE)
+        {
+            add_caution(
+                out,
+                count,
+                format!("In {}, which -v names: {}.", counted(count, "unreadable file"), remove_secrets(cause)),
+            );
+        }
         for (warning, &count) in &self.diagnostics.warnings {
             add_caution(out, count, format!("In {}: {warning}.", counted(count, "file")));
         }

@@ -11,7 +11,7 @@ mod threading;
 use std::{collections::hash_map::Entry, mem};
 
 pub(crate) use distilling::{has_outdated_cases, redistill, store_again};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rayon::prelude::*;
 use seenit_indexer::formats::{Record, mail::Message};
 pub use seenit_kb::store::Gaps;
@@ -144,16 +144,18 @@ impl<'a> Ingest<'a> {
         Ok(self.base.store().gaps_in(self.effects.keys().copied())?)
     }
 
-    /// Removes the stored pages of a guide other than the `kept` ones, and returns how many those were.
-    pub fn remove_other_pages(&mut self, guide: &str, kept: &HashSet<String>) -> Result<usize> {
+    /// Returns the ids of the pages that the source has of a guide.
+    pub fn pages_of_guide(&self, guide: &str) -> Result<Vec<String>> {
+        Ok(self.base.store().pages_of_guide(&self.source, guide)?)
+    }
+
+    pub fn remove_threads(&mut self, ids: &[String]) -> Result<()> {
         self.flush()?;
-        let mut gone = self.base.store().pages_of_guide(&self.source, guide)?;
-        gone.retain(|id| !kept.contains(id));
         self.base.write(|turn, _| {
-            for id in &gone {
+            for id in ids {
                 turn.remove_thread(&self.source.name, id, None)?;
             }
-            Ok(gone.len())
+            Ok(())
         })
     }
 

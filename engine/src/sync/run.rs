@@ -74,6 +74,9 @@ impl<'a> SyncRun<'a> {
         let start = Timestamp::now();
         let scope = self.remote.scope()?;
         let is_rescoped = scope != self.cursor.scope;
+        if is_rescoped {
+            self.remote.check_change_of_scope(&self.cursor.scope)?;
+        }
         if is_rescoped || self.request.extent == Extent::Everything {
             self.cursor.rewind();
         }
@@ -210,7 +213,7 @@ impl<'a> SyncRun<'a> {
 
     fn note_failure(&mut self, item: &ListedItem, cause: &RemoteError) -> Result<()> {
         let is_first_failure = self.cursor.retry.insert(item.id.clone());
-        if cause.is_forbidden() {
+        if cause.is_forbidden() || item.is_restricted {
             self.items.withhold(&item.id)?;
         }
         self.failures.add(&item.id, cause);

@@ -2,11 +2,12 @@
 
 use std::str::FromStr;
 
+use seenit_kb::{id::short_id, thread::Thread};
 use serde::Deserialize;
 use sha1::{Digest, Sha1};
 use url::{Url, form_urlencoded::byte_serialize};
 
-use super::{Fragment, PartialThread, Record};
+use super::{Fragment, PartialThread, Record, id_from_content};
 
 const ID: &str = "{id}";
 const HASH: &str = "{hash}";
@@ -44,6 +45,8 @@ impl LinkTemplate {
     /// Gives `record` a link, unless it has one of its own.
     pub fn apply(&self, record: &mut Record) {
         let (id, url) = match record {
+            // Its site does not know an id that we have made up.
+            Record::Thread(thread) if has_made_up_id(thread) => return,
             Record::Mail(message) => (message.post.id.as_deref().unwrap_or_default(), &mut message.post.url),
             Record::Thread(thread) | Record::Fragment(Fragment::Thread(PartialThread { thread, .. })) => {
                 (thread.id.as_str(), &mut thread.url)
@@ -58,6 +61,13 @@ impl LinkTemplate {
         let encoded = byte_serialize(id.as_bytes()).collect::<String>().replace('+', "%20");
         self.0.replace(HASH, &message_id_hash(id)).replace(ID, &encoded)
     }
+}
+
+fn has_made_up_id(thread: &Thread) -> bool {
+    let from_content = id_from_content(thread);
+    // A table adds the author, because many of its tickets have the same few words.
+    let author = thread.posts.first().and_then(|post| post.author.as_deref()).unwrap_or_default();
+    thread.id == from_content || thread.id == short_id(&[&from_content, author])
 }
 
 /// HyperKitty names a message's page by the SHA-1 hash of its Message-ID, in Base32.

@@ -10,14 +10,14 @@ use seenit_logs::{input::Input, patterns};
 use url::Url;
 use walkdir::WalkDir;
 
-use super::{gives_guidance, html, markdown, restructured};
+use super::{exclusions::Exclusions, gives_guidance, html, markdown, restructured};
 use crate::formats::{
     Diagnostic,
     reading::{decode_text, read_whole},
 };
 
 /// A generator leaves one of these in the folder of a site that it has built.
-const SIGNS_OF_BUILD: [&str; 3] = ["searchindex.js", "search/search_index.json", "index.html"];
+const SEARCH_INDEXES: [&str; 2] = ["searchindex.js", "search/search_index.json"];
 /// Where a Sphinx project may keep its `conf.py`.
 const SPHINX_FOLDERS: [&str; 6] = ["", "source", "docs", "doc", "docs/source", "doc/source"];
 
@@ -67,13 +67,13 @@ impl GuideFolder {
         } else {
             path.to_owned()
         };
-        let (root, page_names) = locate(&path);
+        let (root, page_names, exclusions) = locate(&path);
         let folder = if root.is_dir() { root.as_path() } else { root.parent().unwrap_or(&root) };
         let name = match address {
             Some(address) => format!("{}/", address.as_str().trim_end_matches("index.html").trim_end_matches('/')),
             None => format!("{}/", path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy()),
         };
-        let is_built = SIGNS_OF_BUILD.iter().any(|sign| root.join(sign).is_file());
+        let is_built = SEARCH_INDEXES.iter().chain(&["index.html"]).any(|sign| root.join(sign).is_file());
         let is_visible =
             |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
         let mut pages = Vec::new();
@@ -83,7 +83,7 @@ impl GuideFolder {
             let Some(markup) = Markup::of(&relative).filter(|_| path.is_file() && gives_guidance(&relative)) else {
                 continue;
             };
-            if markup == Markup::Html || !is_built {
+            if (markup == Markup::Html || !is_built) && !exclusions.cover(&relative) {
                 pages.push(PageFile {
                     id: format!("{name}{}", site_path(&relative, markup, page_names)),
                     path,
@@ -124,18 +124,30 @@ impl Markup {
     }
 }
 
-/// Returns the folder that holds the pages, and how the site names them.
-fn locate(path: &Path) -> (PathBuf, PageNames) {
-    let own_settings = fs::read_to_string(path.join("mkdocs.yml")).ok();
-    let settings = own_settings.clone().or_else(|| fs::read_to_string(path.join("../mkdocs.yml")).ok());
+/// Returns the folder that holds the pages, how the site names them, and which it leaves out.
+fn locate(path: &Path) -> (PathBuf, PageNames, Exclusions) {
+    if SEARCH_INDEXES.iter().any(|sign| path.join(sign).is_file()) {
+        return (path.to_owned(), PageNames::Files, Exclusions::default());
+    }
+    let read = |file: PathBuf| Some(decode_text(&fs::read(file).ok()?));
+    let own_settings = read(path.join("mkdocs.yml"));
+    let settings = own_settings.clone().or_else(|| read(path.join("../mkdocs.yml")));
     if let Some(settings) = settings {
         let docs_dir = DOCS_DIR.captures(&settings).map_or("docs", |found| found.extract::<1>().1[0]);
         let root = if own_settings.is_some() { path.join(docs_dir) } else { path.to_owned() };
-        return (root, if NO_DIRECTORY_URLS.is_match(&settings) { PageNames::Files } else { PageNames::Folders });
+        return (
+            root,
+            if NO_DIRECTORY_URLS.is_match(&settings) { PageNames::Files } else { PageNames::Folders },
+            Exclusions::of_mkdocs(&settings),
+        );
     }
-    match SPHINX_FOLDERS.iter().map(|folder| path.join(folder)).find(|folder| folder.join("conf.py").is_file()) {
-        Some(root) => (root, PageNames::Files),
-        None => (path.to_owned(), PageNames::Folders),
+    match SPHINX_FOLDERS
+        .iter()
+        .map(|folder| path.join(folder))
+        .find_map(|folder| Some((read(folder.join("conf.py"))?, folder)))
+    {
+        Some((settings, root)) => (root, PageNames::Files, Exclusions::of_sphinx(&settings)),
+        None => (path.to_owned(), PageNames::Folders, Exclusions::default()),
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use ego_tree::NodeId;
 use foldhash::HashSet;
 use scraper::{ElementRef, Html, Selector};
+use seenit_logs::text::one_line;
 
 use super::page::{Page, QUESTION_LEVEL};
 use crate::markup::html::{self, TooComplex};
@@ -13,6 +14,7 @@ use crate::markup::html::{self, TooComplex};
 const CONTENT: [&str; 5] = ["article.md-content__inner", "[role=main]", "main", "article", "body"];
 const DECORATIONS: &str = "nav, footer, .headerlink, .toctree-wrapper, .contents, .toc, .linenos, .md-source-file, \
     .md-content__button, .md-feedback, .viewcode-link, [role=navigation]";
+const INLINE_ELEMENTS: [&str; 7] = ["a", "b", "code", "em", "i", "kbd", "strong"];
 /// What may start an entry. A paragraph does so only if it is one question in bold.
 const LABELS: &str = "h1, h2, h3, h4, h5, h6, summary, dt, .admonition-title, p > strong:only-child";
 
@@ -52,12 +54,19 @@ fn read_element(element: ElementRef<'_>, holds_label: &HashSet<NodeId>, page: &m
     if is_one_block || !holds_label.contains(&element.id()) {
         return page.text(&html::text_of(element));
     }
+    // A sentence that stands in no paragraph comes in pieces.
+    let mut sentence = String::new();
     for child in element.children() {
         match ElementRef::wrap(child) {
-            Some(child) => read_element(child, holds_label, page),
-            None => page.text(child.value().as_text().map_or("", |text| text.trim())),
+            Some(child) if INLINE_ELEMENTS.contains(&child.value().name()) => sentence += &html::text_of(child),
+            Some(child) => {
+                page.text(&one_line(&std::mem::take(&mut sentence)));
+                read_element(child, holds_label, page);
+            }
+            None => sentence += child.value().as_text().map_or("", |text| text),
         }
     }
+    page.text(&one_line(&sentence));
 }
 
 /// Returns the level of the entry that `element` starts, if it starts one.

@@ -15,6 +15,7 @@ patterns! {
     /// A line such as `!!! warning "Quota"`, `??? question "Why?"` or `=== "Python"`.
     BLOCK_START = r#"^(?<mark>!!!|\?\?\?\+?|===) *(?<kind>[\w -]*?) *(?:"(?<label>.*)")?$"#;
     SUMMARY = r"^(?:<details[^>]*>)? *<summary>(?:<\w+>)?(?<label>.+?)(?:</\w+>)?</summary>$";
+    BOLD_QUESTION = r"^\*\*(?<label>[^*]+\?)\*\*$";
     /// A comment, what is left of a folded block in HTML, or a table of contents.
     UNSEEN = r"(?s:<!--.*?-->)|</?details[^>]*>|(?m:^\[TOC\]$)";
     NOT_IN_ANCHOR = r"[^\w\s-]";
@@ -90,7 +91,9 @@ fn without_blocks(source: &str) -> String {
             let may_be_entry = block["mark"].starts_with('?') || label.ends_with('?');
             text += &if may_be_entry { format!("\n{FOLDED} {label}\n") } else { format!("\n{label}:\n") };
             indents.push(indent + BLOCK_INDENT);
-        } else if let Some(summary) = SUMMARY.captures(content).filter(|_| !in_fence) {
+        } else if let Some(summary) =
+            SUMMARY.captures(content).or_else(|| BOLD_QUESTION.captures(content)).filter(|_| !in_fence)
+        {
             text += &format!("\n{FOLDED} {}\n", &summary["label"]);
         } else {
             text += &format!("{}\n", &line[outer..]);

@@ -4,7 +4,7 @@
 
 use seenit_logs::{patterns, text::fenced};
 
-use super::page::{Page, slug};
+use super::page::{Page, QUESTION_LEVEL, slug};
 
 const MIN_UNDERLINE_CHARS: usize = 3;
 const CODE_DIRECTIVES: [&str; 5] = ["code", "code-block", "sourcecode", "parsed-literal", "prompt"];
@@ -28,6 +28,11 @@ pub fn read(source: &str) -> Page {
     let mut start = 0;
     for position in 1..lines.len() {
         let title = lines[position - 1].trim();
+        if position > start && is_question(lines[position - 1], lines[position]) {
+            page.text(&body_text(&lines[start..position - 1]));
+            page.heading(QUESTION_LEVEL, &inline_text(title.trim_matches('*')), None);
+            start = position;
+        }
         let Some(mark) = underline_mark(lines[position]) else { continue };
         if position <= start || title.is_empty() || underline_mark(title).is_some() {
             continue;
@@ -45,6 +50,12 @@ pub fn read(source: &str) -> Page {
     }
     page.text(&body_text(&lines[start..]));
     page
+}
+
+/// Returns whether `line` is a question in bold, or one that a list of definitions answers in the `next` line.
+fn is_question(line: &str, next: &str) -> bool {
+    let is_bold = line.starts_with("**") && line.ends_with("?**") && underline_mark(next).is_none();
+    is_bold || (line.starts_with(char::is_uppercase) && line.ends_with('?') && indent_of(next) > 0)
 }
 
 fn underline_mark(line: &str) -> Option<char> {

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use ego_tree::{NodeId, iter::Edge};
 use encoding_rs::{Encoding, UTF_8};
 use html5ever::tendril::TendrilSink;
-use scraper::{ElementRef, Html, Node, node::Element};
+use scraper::{ElementRef, Html, Node};
 use seenit_logs::patterns;
 
 use super::writer::TextWriter;
@@ -109,7 +109,7 @@ pub fn text_of(root: ElementRef<'_>) -> String {
                 if let Some(text) = node.value().as_text() {
                     write_running_text(&mut writer, text);
                 } else if let Some(element) = ElementRef::wrap(node) {
-                    let role = ElementRole::of(element.value());
+                    let role = ElementRole::of(element);
                     open_element(&mut writer, element, role);
                     if role.skips_children() {
                         skipped_element = Some(node.id());
@@ -118,7 +118,7 @@ pub fn text_of(root: ElementRef<'_>) -> String {
             }
             Edge::Close(node) => {
                 if let Some(element) = ElementRef::wrap(node) {
-                    close_element(&mut writer, element, ElementRole::of(element.value()));
+                    close_element(&mut writer, element, ElementRole::of(element));
                 }
             }
         }
@@ -147,7 +147,8 @@ enum ElementRole {
 }
 
 impl ElementRole {
-    fn of(element: &Element) -> Self {
+    fn of(node: ElementRef<'_>) -> Self {
+        let element = node.value();
         let has_class = |names: &[&str]| element.classes().any(|class| names.contains(&class));
         match element.name() {
             "head" | "script" | "style" | "noscript" | "template" | "svg" | "button" => Self::Ignored,
@@ -162,11 +163,13 @@ impl ElementRole {
             "div" if has_class(&["quotecontent"]) => Self::Quotation,
             // Outlook makes each line a paragraph.
             "p" if has_class(&["MsoNormal", "MsoPlainText"]) => Self::Line,
+            // It must stay on the line of its bullet, or in its row.
+            "p" if opens_item_or_cell(node) => Self::Inline,
             "p" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "ul" | "ol" | "table" | "hr" | "details" => Self::Paragraph,
             "div" | "tr" | "dt" | "dd" | "summary" | "section" | "article" | "cite" => Self::Line,
             "li" => Self::ListItem,
             "br" => Self::LineBreak,
-            "td" | "th" => Self::TableCell,
+            "td" | "th" | "label" => Self::TableCell,
             "a" => Self::Link,
             _ => Self::Inline,
         }
@@ -176,6 +179,13 @@ impl ElementRole {
     fn skips_children(self) -> bool {
         matches!(self, Self::Ignored | Self::CodeBlock | Self::InlineCode)
     }
+}
+
+fn opens_item_or_cell(element: ElementRef<'_>) -> bool {
+    let parent = element.parent().and_then(ElementRef::wrap);
+    let is_blank = |node: &Node| node.as_text().is_some_and(|text| text.trim().is_empty());
+    parent.is_some_and(|parent| matches!(parent.value().name(), "li" | "td" | "th"))
+        && element.prev_siblings().all(|before| is_blank(before.value()))
 }
 
 fn open_element(writer: &mut TextWriter, element: ElementRef<'_>, role: ElementRole) {

@@ -31,8 +31,7 @@ pub fn append_screenshot(post: &mut Post, name: &str, download: impl FnOnce() ->
     }
 }
 
-/// Turns a download that will never succeed into `None`.
-pub fn unless_left_out(download: Result<Vec<u8>>) -> Result<Option<Vec<u8>>> {
+fn unless_left_out(download: Result<Vec<u8>>) -> Result<Option<Vec<u8>>> {
     match download {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.is_transient() => Err(error),

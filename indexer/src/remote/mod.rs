@@ -65,6 +65,16 @@ pub trait Remote: Send + Sync {
     fn scope(&self) -> Result<String> {
         Ok(String::new())
     }
+
+    /// Fails if what was stored under an `earlier` scope must not stay, and a sync cannot remove it.
+    fn check_change_of_scope(&self, _earlier: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// Returns whether the service says that the public may not read what the source covers.
+    fn is_private(&self) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 /// One page of a service's list of items.
@@ -85,6 +95,8 @@ pub struct ListedItem {
     /// always fetched. Versions are stored, so a change in how one is built makes every site fetch everything again.
     pub version: String,
     pub created: Option<Timestamp>,
+    /// The listing shows that it is not for the public, or not for this source.
+    pub is_restricted: bool,
     /// Whatever the connector keeps from the listing for its own `fetch`. It is null for an item that was not listed.
     pub detail: serde_json::Value,
 }
@@ -107,6 +119,7 @@ impl ListedItem {
 
     /// Gives the item another version if it is restricted, since a service's own version does not change with that.
     fn restricted_if(mut self, is_restricted: bool) -> Self {
+        self.is_restricted = is_restricted;
         if is_restricted {
             self.version.push_str(" restricted");
         }

@@ -30,11 +30,13 @@ patterns! {
     SLACK = r"^https://[\w.-]+\.slack\.com/(?:archives|client/\w+)/([CG]\w+)";
     /// This captures the address of the site, and the project's path. Only GitLab puts `/-/` after that.
     GITLAB = r"^(https?://[^/]+)/([\w.-]+(?:/[\w.-]+)+?)(?:/-/(?:issues|work_items|merge_requests|tree|blob|boards)\b|/-/?$)";
-    /// The first page of a project, on a site that has GitLab in its name.
-    GITLAB_PROJECT = r"^(https?://[^/]*\bgitlab\b[^/]*)/([\w.-]+(?:/[\w.-]+)+?)(?:\.git|/issues(?:/\d+)?)?/?(?:[?#].*)?$";
+    /// The first page of a project, on a site whose name starts with GitLab's.
+    GITLAB_PROJECT = r"^(https?://gitlab\b[^/]*)/([\w.-]+(?:/[\w.-]+)+?)(?:\.git|/issues(?:/\d+)?)?/?(?:[?#].*)?$";
     SERVICENOW = r"^(https://[\w-]+\.(?:service-now|servicenowservices)\.com)|^(https?://[^/]+)/(?:nav_to\.do|incident(?:_list)?\.do|now/(?:nav|sow)/)";
     /// This captures what may be the address of a Gitea site, and a repository there.
     GITEA = r"^(https?://[^?#]+?)/([\w.-]+/[\w.-]+?)(?:\.git|/(?:issues|pulls|src)\b.*)?/?(?:[?#].*)?$";
+    /// Forges offer feeds too, under a project's path.
+    FEED_FILE = r"\.(?:atom|rss|xml)(?:[?#]|$)";
     ZENDESK = r"^https://[\w-]+\.zendesk\.com";
     /// This captures the address of the site and the key of the project.
     JIRA = r"^(https?://.+?)(?:/jira/(?:software|servicedesk|core)(?:/c)?)?/(?:browse|projects)/([A-Z][A-Z0-9_]+)";
@@ -88,7 +90,9 @@ fn entry_from_address(address: &str) -> Option<Table> {
     if let Some(captures) = SLACK.captures(address) {
         return Some(entry_with("slack", "https://slack.com/api", "channel", &captures[1]));
     }
-    if let Some(captures) = GITLAB.captures(address).or_else(|| GITLAB_PROJECT.captures(address)) {
+    if let Some(captures) = GITLAB.captures(address).or_else(|| GITLAB_PROJECT.captures(address))
+        && !FEED_FILE.is_match(address)
+    {
         return Some(entry_with("gitlab", &captures[1], "project", &captures[2]));
     }
     if let Some(captures) = SERVICENOW.captures(address) {
@@ -120,6 +124,7 @@ fn entry_from_page(address: &Url) -> Result<Table> {
     let http = Http::new(address.clone(), TIMEOUT, Stop::default())?;
     // The page of a private repository is not found, so the site is asked first.
     if let Some(captures) = GITEA.captures(address.as_str())
+        && !FEED_FILE.is_match(address.as_str())
         && serves_json(&http, &format!("{}/api/v1/version", &captures[1]), "version")
     {
         return Ok(entry_with("gitea", &captures[1], "repository", &captures[2]));
@@ -196,6 +201,13 @@ mod tests {
             expected.sort_unstable();
             assert_eq!(values, expected);
         }
-        assert_eq!(entry_from_address("https://forum.example/c/help/7"), None);
+        for address in [
+            "forum.example/c/help/7",
+            "forum.gitlab.com/c/help/7",
+            "lab.gitlab.io/docs/jobs/",
+            "gitlab.com/g/p/-/issues.atom",
+        ] {
+            assert_eq!(entry_from_address(&format!("https://{address}")), None);
+        }
     }
 }

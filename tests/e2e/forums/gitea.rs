@@ -72,6 +72,10 @@ fn real_gitea() {
     let sandbox = Sandbox::new();
     sandbox.write("token", env::var("GITEA_OWNER").unwrap());
     sandbox.run(&format!("source add {site}/owner/solver/issues/1")).exits(2).warns("takes a token");
+    sandbox
+        .pipe(&format!("source add {site}/owner/solver --token-file token --public"), "n\n")
+        .exits(2)
+        .warns("is private");
     sandbox.run(&format!("source add {site}/owner/solver/issues/1 --token-file token")).ok().prints("private");
     sandbox.run("sync").ok().prints(&format!("{} new", OTHER_ISSUES + 1));
     let best = &sandbox.ask(KNOWN_ERROR)["matches"][0];

@@ -75,7 +75,8 @@ fn respond(command: &str, mailbox: &Mailbox) -> Option<String> {
         }
         ["UID", "SEARCH", "UID", range, ..] => {
             let first = range.trim_end_matches(":*").parse::<usize>().ok()?.min(mailbox.mails.len());
-            let is_wanted = |uid: &usize| !command.contains("List-Id") || mailbox.mails[uid - 1].contains(LIST_HEADER);
+            let is_wanted =
+                |uid: &usize| !command.contains("List-Id") || mailbox.mails[uid - 1].contains("users.example.org");
             Some(format!(
                 "* SEARCH{}\r\n",
                 (first..=mailbox.mails.len()).filter(is_wanted).map(|uid| format!(" {uid}")).collect::<String>()
@@ -108,10 +109,14 @@ fn any_schedule_ends_equal_to_the_mailbox() {
                 mailbox.validity += 1;
                 mailbox.mails.reverse();
             }
-            1 => mailbox.mails.push(mail(number, "", PRIVATE_WORD)),
+            1 => mailbox.mails.push(mail(number, "List-Id: <staff-users.example.org>\r\n", PRIVATE_WORD)),
             _ => mailbox.mails.push(mail(number, LIST_HEADER, &format!("Set SOLVER_STACK={number}G."))),
         }
     });
+    mailbox.lock().unwrap().mails.push(mail(59, "List-Id: <staff-users.example.org>\r\n", PRIVATE_WORD));
+    sandbox.run("sync").ok().prints("0 new, 0 updated");
+    let other_list = std::fs::read_to_string(sandbox.path("seenit.toml")).unwrap().replace("users@", "admins@");
+    sandbox.write("seenit.toml", other_list).run("sync").exits(2).warns("`list` has changed");
 }
 
 /// Runs curl against the real server, which is a client that owes nothing to seenit's.

@@ -101,7 +101,7 @@ fn incident(ticket: &DeskTicket, state: &DeskState) -> Value {
         "comments": journal(false, "Additional comments"), "work_notes": journal(true, "Work notes"),
         "work_notes_list": field(if state.is_customer_account { "b2,c1" } else { "" }, ""),
         "close_code": field("Solution provided", ""), "resolved_by": field("b2", "Agent"),
-        "close_notes": field(if ticket.messages.len() == 1 { RESOLUTION } else { "Done." }, ""),
+        "close_notes": field(if ticket.messages.len() == 1 { RESOLUTION } else { "The user says that it is all fine now." }, ""),
     })
 }
 

@@ -225,8 +225,11 @@ fn a_confidential_issue_stays_with_staff_and_still_gets_a_note() {
     desk.configure("audience = 'public'").sandbox.run("source audience desk public").ok();
     desk.sandbox.run("export --public").ok().prints("module load");
     desk.state().touch(1).is_confidential = true;
-    desk.sandbox.run("sync").ok();
-    assert_eq!(desk.sandbox.run("export --public").ok().out, "");
+    for (fails_with, status) in [(Some(422), 2), (None, 0)] {
+        desk.state().tickets[0].fails_with = fails_with;
+        let _ = desk.sandbox.run("sync").exits(status);
+        assert_eq!(desk.sandbox.run("export --public").ok().out, "");
+    }
 
     let server = desk.serve();
     let ticket = {

@@ -46,12 +46,13 @@ const NOT_AN_ARTICLE: Diagnostic = Diagnostic::Warning(
 patterns! {
     FRONT_MATTER = r"\A---[ \t]*\n(?:\w+:|#)[^\n]*\n(?s:.*?)(?m:^(?:---|\.\.\.)[ \t]*$)";
     SECTION_HEADING = r"(?mi)^#{1,4} +(?:problem|symptoms?|issue|resolution|solution|fix|cause):?[ \t]*$";
+    PROJECT_FILE = r"(?i)^(?:readme|changelog|contributing|licen[sc]e|code_of_conduct|todo)\.";
     /// A short line with a name before a date, or one such as "ann wrote:".
     POST_HEADER = r"(?m)^[\W_]{0,6}\pL[^\n]{0,50}(?:\b(?:wrote|said|replied|commented)\b[^\n.]{0,30}|\d{4},? +(?:at )?\d\d?:\d\d.{0,20}|\d{4}-\d\d-\d\d[ T]\d\d:\d\d.{0,20})$";
 }
 
-fn read(input: Input<'_>, _: &Context<'_>, sink: &mut Sink<'_>) -> Flow {
-    read_text(input, sink, |text, sink| match parse_with_form(text) {
+fn read(input: Input<'_>, context: &Context<'_>, sink: &mut Sink<'_>) -> Flow {
+    read_text(input, sink, |text, sink| match parse_with_form(text, context.file_name()) {
         Ok((thread, form)) => {
             if form == Form::Other {
                 sink(Err(NOT_AN_ARTICLE))?;
@@ -71,10 +72,10 @@ enum Form {
 
 /// Parses an article. This fails if its front matter is invalid or if it describes more than one problem.
 pub fn parse(text: &str) -> Result<Thread, Unreadable> {
-    parse_with_form(text).map(|(thread, _)| thread)
+    parse_with_form(text, "").map(|(thread, _)| thread)
 }
 
-fn parse_with_form(text: &str) -> Result<(Thread, Form), Unreadable> {
+fn parse_with_form(text: &str, file_name: &str) -> Result<(Thread, Form), Unreadable> {
     // Word processors and web pages put a no-break space after a heading's `#`.
     let text = text.trim_start().replace('\u{a0}', " ");
     let outline = Outline::parse(&text);
@@ -87,7 +88,8 @@ fn parse_with_form(text: &str) -> Result<(Thread, Form), Unreadable> {
     let mut article = front_matter.article()?;
 
     let title_heading = title_heading(&text, &outline);
-    let form = form_of(&text, &outline);
+    let is_project_file = outline.front_matter.is_none() && PROJECT_FILE.is_match(file_name);
+    let form = if is_project_file { Form::Other } else { form_of(&text, &outline) };
     if form == Form::Other {
         article.outcome = Outcome::Suggested;
     }

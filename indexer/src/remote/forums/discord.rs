@@ -242,7 +242,7 @@ fn listed_item(forum: &DiscordChannel, json: Value) -> Option<ListedItem> {
     }
     let tags = json["applied_tags"].to_string();
     let version = short_id(&[&thread.last_message_id, &thread.message_count, &thread.name, &tags]);
-    Some(ListedItem { id: thread.id.0, version, created: None, detail: json })
+    Some(ListedItem { id: thread.id.0, version, detail: json, ..ListedItem::default() })
 }
 
 /// Returns whether the bot seems to lack the right to read a thread. Discord reports no error then. It sends either no

@@ -49,8 +49,9 @@ impl Remote for LiveFeed {
         let item = ListedItem {
             id: short_id(&[url.as_str()]),
             version: short_id(&[&text]),
-            created: None,
+
             detail: text.into(),
+            ..ListedItem::default()
         };
         Ok(ListingPage { items: vec![item], next, bookmark: None })
     }

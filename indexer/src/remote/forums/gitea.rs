@@ -58,9 +58,14 @@ impl Remote for Gitea {
         if repository["has_issues"] == false || repository["external_tracker"].is_object() {
             return Err(RemoteError::Settings(format!("{name} keeps no issues on this site")));
         }
-        let visibility =
-            if repository["private"] == true || repository["internal"] == true { "private" } else { "public" };
-        Ok(format!("the issues of {name}, which is {visibility}"))
+        Ok(format!("the issues of {name}, which is {}", if self.is_private()? { "private" } else { "public" }))
+    }
+
+    fn is_private(&self) -> Result<bool> {
+        let repository: Value = self.http.get_json(&self.path(""), &[])?;
+        let is_owner_hidden =
+            repository["owner"]["visibility"].as_str().is_some_and(|visibility| visibility != "public");
+        Ok(repository["private"] == true || repository["internal"] == true || is_owner_hidden)
     }
 
     fn list(&self, since: Option<Timestamp>, position: Option<&str>) -> Result<ListingPage> {
@@ -70,7 +75,7 @@ impl Remote for Gitea {
         let page: Paged<Value> = linked_page(&self.http, &self.path("/issues"), &query, position)?;
         let listed_item = |issue: Value| {
             let version = version_in_whole_seconds(issue["updated_at"].as_str().and_then(|time| time.parse().ok()));
-            ListedItem { id: issue["number"].to_string(), version, created: None, detail: issue }
+            ListedItem { id: issue["number"].to_string(), version, detail: issue, ..ListedItem::default() }
         };
         Ok(ListingPage { items: page.items.into_iter().map(listed_item).collect(), next: page.next, bookmark: None })
     }

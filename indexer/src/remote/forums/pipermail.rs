@@ -17,8 +17,7 @@ use crate::{
     },
     markup::html,
     remote::{
-        Fetched, ListedItem, ListingPage, RECHECKED_MONTHS, Remote, RemoteError, Result, attached_log::unless_left_out,
-        error::if_offered, http::Http,
+        Fetched, ListedItem, ListingPage, RECHECKED_MONTHS, Remote, RemoteError, Result, error::if_offered, http::Http,
     },
     scrubbed::{self, ScrubbedKind},
 };
@@ -64,7 +63,12 @@ impl Remote for Pipermail {
         for (position, link) in MBOX_LINK.captures_iter(&String::from_utf8_lossy(&index)).enumerate() {
             let (_, [period, extension, label]) = link.extract();
             let version = if position < OPEN_PERIODS { String::new() } else { format!("{extension} {label}") };
-            items.push(ListedItem { id: period.to_owned(), version, created: None, detail: extension.into() });
+            items.push(ListedItem {
+                id: period.to_owned(),
+                version,
+                detail: extension.into(),
+                ..ListedItem::default()
+            });
         }
         if items.is_empty() {
             return Err(RemoteError::unexpected(
@@ -144,8 +148,15 @@ impl Pipermail {
                 ScrubbedKind::Other => false,
             };
             let Some(path) = part.path().filter(|_| is_wanted) else { continue };
-            let download = self.http.staying_on_host().download(&self.http.url(path, &[]), attachment::BYTES);
-            let Some(bytes) = unless_left_out(download.map(|response| response.body))? else { continue };
+            let bytes = match self.http.staying_on_host().download(&self.http.url(path, &[]), attachment::BYTES) {
+                Ok(response) => response.body,
+                // One broken file must not keep a whole period out. The survey comes back to it.
+                Err(error @ (RemoteError::Status { .. } | RemoteError::TooLarge(_) | RemoteError::Unauthorized)) => {
+                    tracing::warn!("a scrubbed part of a mail was left out: {error}");
+                    continue;
+                }
+                Err(error) => return Err(error),
+            };
             let Some(text) = text_of_part(part.kind, &bytes) else { continue };
             has_text |= !matches!(part.kind, ScrubbedKind::File(_));
             whole += &format!("{}\n{}\n", &body[copied..part.notice.start], text.trim_end());

@@ -113,8 +113,9 @@ fn listed_item(issue: Value) -> ListedItem {
     ListedItem {
         id: issue["number"].to_string(),
         version: version_in_whole_seconds(updated),
-        created: None,
+
         detail: issue,
+        ..ListedItem::default()
     }
 }
 

@@ -28,7 +28,8 @@ const MAX_CRAWL_DELAY_SECONDS: u64 = 60;
 const MAX_PAGE_BYTES: u64 = 16 << 20;
 
 patterns! {
-    CRAWL_DELAY = r"(?mi)^crawl-delay: *(\d{1,9})";
+    /// The lines of `robots.txt` that name some robots, and the delay among the rules that follow.
+    CRAWL_DELAY = r"(?mi)((?:^user-agent:.*\n)+)(?:^(?:(?:dis)?allow:.*|#.*|\s*)\n)*^crawl-delay: *(\d{1,9})";
     GENERATOR = r#"(?i)content=["']?mkdocs|mkdocs_page_name|MkDocs version|_static/(?:documentation_options|doctools)\.js"#;
     /// A link to a theme's file. The group leads from the page to the root of the guide.
     THEME_FILE = r#"(?:href|src)=["']?([^"'\s>]*?)(?:_static/|assets/stylesheets/|css/(?:base|theme)\.css)"#;
@@ -63,6 +64,15 @@ pub fn root_of(address: &Url, page: &str) -> Option<Url> {
     }
     let roots = THEME_FILE.captures_iter(page).filter_map(|file| address.join(&format!("{}.", &file[1])).ok());
     roots.filter(|root| address.as_str().starts_with(root.as_str())).last()
+}
+
+fn crawl_delay(robots: &str) -> Duration {
+    let is_for_us = |names: &str| {
+        names.lines().any(|line| line.trim_end().ends_with('*') || line.to_lowercase().contains(ROBOT_NAME))
+    };
+    let groups = CRAWL_DELAY.captures_iter(robots).filter(|group| is_for_us(&group[1]));
+    let seconds = groups.filter_map(|group| group[2].parse::<u64>().ok()).max().unwrap_or(0);
+    Duration::from_secs(seconds.min(MAX_CRAWL_DELAY_SECONDS))
 }
 
 impl GuideSettings {
@@ -117,8 +127,7 @@ impl Remote for LiveGuide {
 impl LiveGuide {
     fn pages(&self) -> Result<Vec<ListedItem>> {
         let robots = index::text_at(&self.http, &self.root, "/robots.txt")?.unwrap_or_default();
-        let delays = CRAWL_DELAY.captures_iter(&robots).filter_map(|delay| delay[1].parse::<u64>().ok());
-        self.state().crawl_delay = Duration::from_secs(delays.min().unwrap_or(0).min(MAX_CRAWL_DELAY_SECONDS));
+        self.state().crawl_delay = crawl_delay(&robots);
         let is_allowed = |url: &str| DefaultMatcher::default().one_agent_allowed_by_robots(&robots, ROBOT_NAME, url);
         if !is_allowed(self.root.as_str()) {
             return Err(RemoteError::settings(
@@ -137,11 +146,20 @@ impl LiveGuide {
         }
         Ok(pages
             .into_iter()
-            .map(|(id, version)| ListedItem { id, version, created: None, detail: true.into() })
+            .map(|(id, version)| ListedItem { id, version, detail: true.into(), ..ListedItem::default() })
             .collect())
     }
 
     fn state(&self) -> MutexGuard<'_, SiteState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_delay_that_is_meant_for_us_counts() {
+        let robots = "User-agent: other\nCrawl-delay: 50\n\nUser-agent: *\r\nDisallow: /x\r\nCrawl-delay: 10\r\n";
+        assert_eq!(super::crawl_delay(robots).as_secs(), 10);
     }
 }

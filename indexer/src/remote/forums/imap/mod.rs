@@ -14,6 +14,7 @@ use std::{
 };
 
 use jiff::Timestamp;
+use mail_parser::MessageParser;
 use seenit_kb::{secret::SecretSource, stop::Stop};
 use seenit_logs::text::counted;
 use serde::{Deserialize, Serialize};
@@ -40,7 +41,7 @@ pub struct ImapSettings {
     pub token: SecretSource,
     #[serde(default = "inbox")]
     mailboxes: Vec<String>,
-    /// Only the mails whose `List-Id` holds this are read.
+    /// Only the mails whose `List-Id` names this are read.
     list: Option<String>,
     link: Option<LinkTemplate>,
     /// The certificate of an authority to trust besides the system's.
@@ -117,6 +118,10 @@ impl Remote for Imap {
         let Some(mail) = self.with_client(|client| client.mail(mailbox, validity, uid))? else {
             return Ok(Fetched::Gone);
         };
+        // The server's search also finds a list whose name only holds this one's, as `staff-users` holds `users`.
+        if self.settings.list.as_ref().is_some_and(|list| !is_from_list(&mail.bytes, list)) {
+            return Ok(Fetched::Excluded);
+        }
         let Ok(message) = Message::parse(&mail.bytes, mail.arrived) else { return Ok(Fetched::Excluded) };
         let mut record = Record::Mail(message);
         self.settings.link.as_ref().inspect(|template| template.apply(&mut record));
@@ -132,7 +137,17 @@ impl Remote for Imap {
     }
 
     fn scope(&self) -> Result<String> {
-        Ok(format!("{} {:?} {:?}", self.settings.user, self.settings.list, self.settings.link))
+        Ok(format!("{:?}\n{} {:?}", self.settings.list, self.settings.user, self.settings.link))
+    }
+
+    fn check_change_of_scope(&self, earlier: &str) -> Result<()> {
+        if earlier.is_empty() || self.settings.list.is_none() || earlier.lines().next() == self.scope()?.lines().next()
+        {
+            return Ok(());
+        }
+        Err(RemoteError::settings(
+            "`list` has changed, but the source still holds the other mails that it has read. Give this list a source with a name of its own",
+        ))
     }
 }
 
@@ -154,6 +169,13 @@ impl Imap {
             }
         }
     }
+}
+
+fn is_from_list(mail: &[u8], list: &str) -> bool {
+    let headers = MessageParser::default().parse_headers(mail);
+    let header = headers.as_ref().and_then(|headers| headers.header_raw("List-Id")).unwrap_or_default();
+    let id = header.rsplit('<').next().unwrap_or_default().trim().trim_end_matches('>');
+    !id.is_empty() && id.replace('@', ".").eq_ignore_ascii_case(&list.replace('@', "."))
 }
 
 fn parse_id(id: &str) -> Option<(&str, u32, u32)> {

@@ -25,6 +25,7 @@ pub struct GitlabIssue {
     pub state: Text,
     pub confidential: OrDefault<bool>,
     pub author: OrDefault<GitlabUser>,
+    pub service_desk_reply_to: Text,
     pub labels: List<Text>,
     pub milestone: OrDefault<GitlabMilestone>,
     pub created_at: Time,

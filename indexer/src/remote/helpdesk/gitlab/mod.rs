@@ -37,7 +37,7 @@ const PAGE_SIZE: (&str, &str) = ("per_page", "100");
 const OLDEST_FIRST: [(&str, &str); 3] = [("order_by", "created_at"), ("sort", "asc"), PAGE_SIZE];
 /// Before this release, an issue's author could read its internal notes.
 const FIRST_RELEASE_WITH_PRIVATE_NOTES: (u32, u32) = (15, 6);
-/// The API does not say who mailed the service desk.
+/// This stands for whoever mailed the service desk, if the API does not say.
 const REQUESTER: &str = "requester";
 
 patterns! {
@@ -73,20 +73,19 @@ impl GitlabSettings {
 
 impl Remote for Gitlab {
     fn check(&self) -> Result<String> {
-        let name = &*self.settings.project;
         let account = self.account()?;
+        let visibility = if self.is_private()? { "private" } else { "public" };
+        Ok(format!("the issues of {}, which are {visibility}, as {}", self.settings.project.0, account.username.0))
+    }
+
+    fn is_private(&self) -> Result<bool> {
         let Some(project) = unless_gone(self.http.get_json::<Value>(&self.path(""), &[]))? else {
             return Err(RemoteError::Settings(format!(
-                "there is no project {name}, or {} may not read it",
-                account.username.0
+                "there is no project {}, or the token may not read it",
+                self.settings.project.0
             )));
         };
-        let is_public = project["visibility"] == "public" && project["issues_access_level"] != "private";
-        Ok(format!(
-            "the issues of {name}, which are {}, as {}",
-            if is_public { "public" } else { "private" },
-            account.username.0
-        ))
+        Ok(project["visibility"] != "public" || project["issues_access_level"] == "private")
     }
 
     /// Issues are listed in the order of their creation, which does not shift while they change.
@@ -101,10 +100,10 @@ impl Remote for Gitlab {
                 "{} {} {}",
                 issue.updated_at.0.unwrap_or_default(),
                 issue.user_notes_count.0,
-                *issue.confidential
+                self.reads(issue)
             );
             ListedItem { created: issue.created_at.0, ..ListedItem::new(&issue.iid, &version) }
-                .restricted_if(!self.reads(issue))
+                .restricted_if(*issue.confidential || !self.reads(issue))
         };
         Ok(ListingPage { items: page.items.iter().map(listed_item).collect(), next: page.next, bookmark: None })
     }
@@ -213,7 +212,11 @@ impl Gitlab {
             all_linked_pages(&self.http, &self.path(&format!("/issues/{}/notes", issue.iid.0)), &OLDEST_FIRST)?;
         let (own_id, staff) = self.people()?;
         let post_by = |author: &GitlabUser| Post {
-            author: if author.is_service_desk() { Some(REQUESTER.to_owned()) } else { author.username.filled() },
+            author: if author.is_service_desk() {
+                issue.service_desk_reply_to.filled().or(Some(REQUESTER.to_owned()))
+            } else {
+                author.username.filled()
+            },
             staff: author.id == *own_id || (author.id != issue.author.id && staff.contains(&author.id)),
             ..Post::default()
         };

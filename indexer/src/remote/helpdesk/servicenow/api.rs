@@ -20,6 +20,7 @@ const MIN_WORDS_OF_RESOLUTION: usize = 5;
 patterns! {
     /// The built-in resolution codes, old and new, that say that the note holds a remedy.
     SOLVED_CODE = r"(?i)^(?:solved|solution provided|workaround provided|known error|user error|resolved by (?:change|problem|request))";
+    CLOSING_FORMULA = r"(?i)^\W*(?:auto\w*[ -]?)?(?:clos|resolving|marking|see |as per )|no (?:response|reply|answer)";
     UNSOLVED_CODE = r"(?i)^(?:not solved|no resolution|duplicate)";
 }
 
@@ -109,7 +110,13 @@ impl Incident {
         let mut posts = journal::entries(&self.comments.display_value, clock);
         let work_notes = self.work_notes.iter().flat_map(|notes| journal::entries(&notes.display_value, clock));
         posts.extend(work_notes.map(|note| Post { internal: true, ..note }));
-        posts.extend(self.resolution_note());
+        // If the caller has replied to advice, that advice may be the fix, and the note only its epilogue.
+        let has_reply = posts
+            .iter()
+            .filter(|post| !post.internal)
+            .skip_while(|post| post.author == caller)
+            .any(|post| post.author == caller);
+        posts.extend(self.resolution_note().map(|note| Post { accepted: note.accepted && !has_reply, ..note }));
         if posts.iter().all(|post| post.created.is_some()) {
             posts.sort_by_key(|post| post.created);
         }
@@ -133,6 +140,7 @@ impl Incident {
             author: self.resolved_by.display_value.filled(),
             created: self.resolved_at.time().or(self.sys_updated_on.time()),
             accepted: SOLVED_CODE.is_match(&self.close_code.value)
+                && !CLOSING_FORMULA.is_match(&body)
                 && body.split_whitespace().count() >= MIN_WORDS_OF_RESOLUTION,
             body,
             ..Post::default()

@@ -19,7 +19,7 @@ const MAX_ZONE_OFFSET: SignedDuration = SignedDuration::from_hours(14);
 
 patterns! {
     /// The label in the last parentheses is in the account's language, and a name may have parentheses too.
-    ENTRY_HEADER = r"(?m)(?:\A|\n\n)(?<time>\d[\w./-]{5,10} \d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[AaPp][Mm])?) - (?<author>.+) \((?<label>[^()\n]+)\)$";
+    ENTRY_HEADER = r"(?m)(?:\A|\n\n)(?<time>\d[\w./-]{5,10} \d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[AaPp][Mm])?) - (?<author>.+?) \((?<label>(?:[^()\n]|\([^()\n]*\))+)\)$";
 }
 
 /// How the account is shown times: in its own format and its own zone.
@@ -84,8 +84,8 @@ mod tests {
     #[test]
     fn entries_are_read_in_the_accounts_format_and_zone() {
         let clock = DisplayClock::of(&[("03/01/2024 01:00:00", "2024-03-01T09:00:00Z".parse().ok())]);
-        let journal = "03/02/2024 02:00:00 - Lee, Ann (HPC) (Additional comments)\nIt works.\n\n\
-                       03/01/2024 02:00:00 - Bo (Additional comments)\nSee this:\n\n01/01/2024 02:00:00 - Cy (Work notes)\nOld.\n\n";
+        let journal = "03/02/2024 02:00:00 - Lee, Ann (HPC) (Comments (visible))\nIt works.\n\n\
+                       03/01/2024 02:00:00 - Bo (Comments (visible))\nSee this:\n\n01/01/2024 02:00:00 - Cy (Work notes)\nOld.\n\n";
         let line = |post: &Post| format!("{} {}: {}", post.created.unwrap(), post.author.as_ref().unwrap(), post.body);
         assert_eq!(
             entries(journal, clock).iter().map(line).collect::<Vec<_>>(),

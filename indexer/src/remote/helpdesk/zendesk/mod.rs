@@ -183,6 +183,7 @@ impl Zendesk {
     fn listed_item(&self, ticket: &ZendeskTicket) -> ListedItem {
         let is_excluded = self.excludes(ticket);
         let item = ListedItem {
+            is_restricted: false,
             id: ticket.id.0.clone(),
             version: format!("{} {} {}", ticket.updated_at.0, ticket.status.0, ticket.generated_timestamp.0),
             created: ticket.created_at.0,
