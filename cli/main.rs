@@ -3,8 +3,11 @@
 //! `args` defines the command line, `commands` carries each command out through the engine, and `render` lays the
 //! results out for the terminal. Results go to standard output, and progress and warnings go to standard error.
 
+mod answerer;
 mod args;
+mod bundle;
 mod client;
+mod cluster;
 mod commands;
 mod config;
 mod installation;
@@ -12,7 +15,10 @@ mod log_input;
 mod logging;
 mod render;
 mod serve;
+mod stacks;
 mod status;
+mod subprocess;
+mod wrapper;
 
 use std::{io, process::ExitCode};
 

@@ -140,6 +140,7 @@ impl Reply {
         if let Some(hint) = &answer.exit_hint {
             self.remarks.push(format!("{}: {} {}", hint.label(), hint.meaning, hint.next));
         }
+        self.remarks.extend(answer.hang_hint.clone());
         if !answer.is_empty() {
             return;
         }

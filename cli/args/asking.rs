@@ -100,6 +100,21 @@ pub struct AnswerArgs {
     pub explain: bool,
 }
 
+impl AnswerArgs {
+    /// Returns the arguments of a command that has no flags to shape its answer.
+    pub fn plain(server: Option<Url>, output: OutputArgs, limit: NonZeroUsize) -> Self {
+        Self {
+            server: ServerArgs { url: server },
+            output,
+            limit,
+            all: false,
+            no_starter: false,
+            no_model: false,
+            explain: false,
+        }
+    }
+}
+
 #[derive(Args)]
 pub struct ServerArgs {
     /// Ask the `seenit serve` at this address instead of a local knowledge base. If it needs a token, set SEENIT_TOKEN.

@@ -5,6 +5,7 @@
 
 pub mod asking;
 pub mod curation;
+pub mod failures;
 mod help;
 pub mod history;
 pub mod maintenance;
@@ -17,8 +18,8 @@ use std::path::PathBuf;
 use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::{
-    asking::AskingCommand, curation::CurationCommand, help::CommandGroup, history::HistoryCommand,
-    maintenance::MaintenanceCommand, serving::ServingCommand,
+    asking::AskingCommand, curation::CurationCommand, failures::FailureCommand, help::CommandGroup,
+    history::HistoryCommand, maintenance::MaintenanceCommand, serving::ServingCommand,
 };
 
 /// The heading that keeps the flags of all commands apart from a command's own.
@@ -42,7 +43,7 @@ pub struct Cli {
     pub command: CliCommand,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct GlobalArgs {
     /// Use the knowledge base in this folder [default: `kb` in the configuration, or else your user's data folder]
     #[arg(long, global = true, help_heading = GLOBAL_HEADING, env = "SEENIT_KB", value_name = "DIR")]
@@ -61,6 +62,8 @@ pub enum CliCommand {
     #[command(flatten)]
     Asking(AskingCommand),
     #[command(flatten)]
+    Failure(FailureCommand),
+    #[command(flatten)]
     History(HistoryCommand),
     #[command(flatten)]
     Curation(CurationCommand),
@@ -71,8 +74,9 @@ pub enum CliCommand {
 }
 
 /// The headings under which `seenit --help` lists the groups of [`CliCommand`].
-const COMMAND_GROUPS: [CommandGroup; 5] = [
+const COMMAND_GROUPS: [CommandGroup; 6] = [
     CommandGroup { heading: "Asking", contains: AskingCommand::has_subcommand },
+    CommandGroup { heading: "Asking where it fails", contains: FailureCommand::has_subcommand },
     CommandGroup { heading: "Adding history", contains: HistoryCommand::has_subcommand },
     CommandGroup { heading: "Curating", contains: CurationCommand::has_subcommand },
     CommandGroup { heading: "Running the bots and the web server", contains: ServingCommand::has_subcommand },

@@ -9,15 +9,19 @@ mod curate;
 mod doctor;
 mod export;
 mod forget;
+mod hang;
 mod index;
+mod job;
 mod log;
 mod manual;
+mod mcp;
 mod notice;
 mod problems;
 mod refine;
 mod replay;
 mod report;
 mod review;
+mod run;
 mod serve;
 mod setup;
 mod show;
@@ -31,6 +35,7 @@ use crate::{
         CliCommand, GlobalArgs,
         asking::AskingCommand,
         curation::CurationCommand,
+        failures::FailureCommand,
         history::{HistoryCommand, SourceCommand},
         maintenance::MaintenanceCommand,
         serving::ServingCommand,
@@ -50,6 +55,13 @@ pub fn run(global: &GlobalArgs, command: &CliCommand) -> anyhow::Result<CommandS
             AskingCommand::Search(args) => ask::search(&load()?, args),
             AskingCommand::Show(args) => show::run(&load()?, args),
             AskingCommand::Signatures(args) => signatures::run(&load()?, args),
+        },
+        CliCommand::Failure(command) => match command {
+            FailureCommand::Job(args) => job::run(&load()?, args),
+            FailureCommand::Hang(args) if args.on_node => hang::report_node(args),
+            FailureCommand::Hang(args) => hang::run(&load()?, args),
+            FailureCommand::Run(args) => Ok(run::run(global, args)),
+            FailureCommand::Mcp(args) => mcp::run(&load()?, args),
         },
         CliCommand::History(command) => match command {
             HistoryCommand::Index(args) => index::run(&load()?, args),

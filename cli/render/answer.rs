@@ -23,6 +23,11 @@ pub fn add_answer(out: &mut TerminalText, answer: &Answer, args: &AnswerArgs) {
     reading::add_signature_list(out, "Read", answer.key_signatures());
     reading::add_environment(out, &answer.environment);
     out.blank_line();
+    add_verdict_and_cases(out, answer, args);
+}
+
+/// Adds an answer without what was read, for a command that has shown that in its own way.
+pub fn add_verdict_and_cases(out: &mut TerminalText, answer: &Answer, args: &AnswerArgs) {
     if let Some(corrected) = answer.search.as_ref().and_then(|search| search.corrected.as_ref()) {
         out.paragraph(
             0,
@@ -59,6 +64,10 @@ pub fn add_answer(out: &mut TerminalText, answer: &Answer, args: &AnswerArgs) {
         out.blank_line();
         out.paragraph(0, TextStyle::Strong, &format!("{}. {}", position + 1, matched.case.title));
         add_match_details(out, matched, max_fix_lines);
+    }
+    if let Some(hint) = &answer.hang_hint {
+        out.blank_line();
+        out.paragraph(0, TextStyle::Plain, hint);
     }
 }
 

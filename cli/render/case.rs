@@ -87,13 +87,14 @@ pub fn add_caveats(out: &mut TerminalText, indent: usize, caveats: &[Fact]) {
 /// Adds who chose the fix, and the thread post by post, with the role of each post and what the case takes from it.
 pub fn add_thread_explanation(out: &mut TerminalText, case: &Case, thread: &Thread) {
     out.blank_line();
-    out.field(0, "Chosen by", TextStyle::Plain, &chooser(case, thread));
+    out.paragraph(0, TextStyle::Plain, &format!("Chosen by {}.", chooser(case, thread)));
     for post in distill::explain(thread) {
         let position = post.position;
         let author = thread.posts.get(position).and_then(|post| post.author.as_deref()).unwrap_or("unknown");
         let roles: Vec<_> = post.roles.iter().map(ToString::to_string).collect();
+        let note = if thread.posts.get(position).is_some_and(|post| post.internal) { ", an internal note" } else { "" };
         out.blank_line();
-        out.paragraph(0, TextStyle::Strong, &format!("Post {position}, by {author}: {}", roles.join(", ")));
+        out.paragraph(0, TextStyle::Strong, &format!("Post {position}, by {author}{note}: {}", roles.join(", ")));
         let uses = uses_of_post(case, position);
         if !uses.is_empty() {
             out.paragraph(2, TextStyle::Good, &format!("[{}]", uses.join(", ")));

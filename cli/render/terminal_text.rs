@@ -58,6 +58,10 @@ impl TerminalText {
         anstream::stdout().write_all(self.text.as_bytes())
     }
 
+    pub fn print_to_standard_error(&self) -> io::Result<()> {
+        anstream::stderr().write_all(self.text.as_bytes())
+    }
+
     /// Adds a blank line, unless the text is empty or already ends with one.
     pub fn blank_line(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {

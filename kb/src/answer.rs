@@ -45,6 +45,9 @@ pub struct Answer {
     /// What the log's signal or exit code usually means, if the verdict is not `match`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exit_hint: Option<ExitHint>,
+    /// How to get the stacks, if the question tells of a hang and has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hang_hint: Option<String>,
     /// Whom to ask at this site, if nothing was found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub support: Option<Support>,
@@ -200,6 +203,7 @@ impl Answer {
             notices: Vec::new(),
             next_step: None,
             exit_hint: None,
+            hang_hint: None,
             support: None,
             reason: None,
             search: Some(SearchSummary { cases_with_words: 1, corrected: None }),

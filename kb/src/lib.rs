@@ -30,6 +30,7 @@ pub mod exit_hint;
 pub mod filesystem;
 #[doc(hidden)]
 pub mod filter;
+mod hang_hint;
 #[doc(hidden)]
 pub mod history;
 #[doc(hidden)]

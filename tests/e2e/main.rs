@@ -8,6 +8,7 @@ mod bad_input;
 mod chat;
 mod curation;
 mod erasure;
+mod failures;
 mod formats;
 mod forums;
 mod guides;

@@ -20,6 +20,7 @@ mod error;
 mod fields;
 mod list_params;
 mod listener;
+pub mod mcp;
 mod metrics;
 mod operations;
 mod pages;
@@ -36,7 +37,7 @@ mod worker_pool;
 
 use std::{net::SocketAddr, sync::Arc};
 
-use axum::{Router, middleware::from_fn_with_state};
+use axum::{Router, middleware::from_fn_with_state, routing::post};
 pub use body::with_body_limit;
 pub use listener::listen;
 use seenit_engine::Engine;
@@ -76,6 +77,7 @@ impl Web {
         let Self { state, allowed_hosts } = self;
         // The layer that is added last sees a request first, so refused requests are counted too.
         api::routes()
+            .route("/mcp", post(mcp::serve_request))
             .merge(pages::routes(&state))
             .layer(from_fn_with_state(allowed_hosts, security::protect))
             .layer(from_fn_with_state(Arc::clone(&state.metrics), metrics::measure_request))

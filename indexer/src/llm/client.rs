@@ -172,6 +172,10 @@ impl LanguageModel {
                 Err(ModelError::TooLong(detail))
             }
             Err(RemoteError::Unreachable(_)) if started.elapsed() >= time && !may_retry => Err(ModelError::Late(time)),
+            Err(RemoteError::Unreachable(cause)) if cause.contains("timed out") => Err(ModelError::Late(time)),
+            Err(RemoteError::Unreachable(cause)) => {
+                Err(RemoteError::Unreachable(format!("{}: {cause}", http.base().authority())).into())
+            }
             Err(error) => Err(error.into()),
         }
     }

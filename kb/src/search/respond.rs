@@ -17,6 +17,7 @@ use crate::{
     audience::Audience,
     error::Result,
     exit_hint::ExitHint,
+    hang_hint,
     options::AskOptions,
 };
 
@@ -50,6 +51,7 @@ pub fn build_answer(
         notices: Vec::new(),
         next_step: ruling.next_step,
         exit_hint: if ruling.verdict == Verdict::Match { None } else { ExitHint::for_log(question.reading) },
+        hang_hint: hang_hint::for_question(question.reading),
         support: None,
         reason: ruling.reason,
         search: None,

@@ -25,7 +25,7 @@ use crate::{
 /// read before its correction is read again when it changes, or its other cases would fall back to the rules.
 const IS_CORRECTED: &str = "(EXISTS (SELECT 1 FROM corrections JOIN history_items USING (change, case_id)
     WHERE corrections.source = threads.source AND corrections.thread = threads.id AND NOT is_undone)
-    AND NOT EXISTS (SELECT 1 FROM selections AS used WHERE used.thread = threads.row AND used.is_used))";
+    AND NOT EXISTS (SELECT 1 FROM selections AS earlier WHERE earlier.thread = threads.row AND earlier.data IS NOT NULL))";
 /// This stands in `refined_threads` in place of a reader, for a thread whose last call got no reply.
 const FAILED: &str = "failed";
 

@@ -4,6 +4,7 @@ mod answers;
 mod api;
 mod browser;
 mod changes;
+mod mcp;
 mod pages;
 mod staff;
 mod teaching;

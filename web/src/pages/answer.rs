@@ -238,6 +238,9 @@ fn notices_and_hints(answer: &Answer) -> Markup {
         @for notice in &answer.notices {
             p.warning { b { (notice.label()) ": " } (text::prose(&notice.text)) }
         }
+        @if let Some(hint) = &answer.hang_hint {
+            div.card { p { (text::prose(hint)) } }
+        }
         @if let Some(hint) = &answer.exit_hint {
             div.card {
                 h3 { (hint.label()) }

@@ -153,8 +153,9 @@ impl<'a> ThreadReader<'a> {
                 Ok(completion) => completion,
                 Err(error) => {
                     self.allowance.note(CallResult::Failed(error.to_string()));
-                    // The server may have read the prompt before it failed.
-                    let tokens = visit.tokens.saturating_add(view.prompt.tokens() as u64);
+                    // A server that is late has read the prompt, and one that is down has not.
+                    let spent = if matches!(error, ModelError::Late(_)) { view.prompt.tokens() as u64 } else { 0 };
+                    let tokens = visit.tokens.saturating_add(spent);
                     *visit = Visit { outcome: ThreadOutcome::Failed(error.to_string()), tokens, done: None };
                     return self.base.write_activity(|activity| activity.put_last_in_queue(version));
                 }

@@ -1,0 +1,41 @@
+//! Runs a command as if nothing stood between it and its caller, and keeps the start and the end of what it prints.
+
+mod relay;
+mod signals;
+
+use std::{
+    ffi::OsString,
+    io,
+    process::{Command, ExitStatus},
+    sync::Arc,
+};
+
+use self::relay::{Relay, Transcript};
+pub use self::signals::{SignalRelay, end_by_signal};
+
+pub struct Finished {
+    pub status: ExitStatus,
+    pub output: Vec<u8>,
+}
+
+/// Fails only if the command cannot be started. If its output cannot be kept, it runs all the same.
+pub fn run(program: &OsString, arguments: &[OsString], signals: &SignalRelay) -> io::Result<Finished> {
+    let mut command = Command::new(program);
+    command.args(arguments);
+    let transcript = Arc::new(Transcript::default());
+    let relays = Relay::start_for(&mut command, &transcript);
+    let child = command.spawn();
+    // The command holds the relays' other ends, and they must close with the child.
+    drop(command);
+    let status = child.and_then(|mut child| signals.pass_on_until_exit(&mut child));
+    relays.into_iter().for_each(Relay::finish);
+    Ok(Finished { status: status?, output: transcript.text() })
+}
+
+/// Says how a program has ended in the words of GNU `time`, which cases and articles know.
+pub fn ending_line(exit_code: Option<u8>, signal: Option<u8>) -> String {
+    match (signal, exit_code) {
+        (Some(signal), _) => format!("Command terminated by signal {signal}"),
+        (None, code) => format!("Command exited with non-zero status {}", code.unwrap_or(1)),
+    }
+}
