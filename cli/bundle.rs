@@ -67,7 +67,7 @@ impl Bundle {
         let Some(file) = &args.file else { return Ok(()) };
         let text = printable(&mask_personal(&remove_secrets(&self.0))).into_owned();
         fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))?;
-        warn(format_args!("wrote {} for a ticket. Read it before you send it", file.display()));
+        warn(format_args!("the text for a ticket is in {}. Read it before you send it", file.display()));
         Ok(())
     }
 }

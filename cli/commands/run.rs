@@ -28,13 +28,12 @@ use crate::{
     installation::Installation,
     render::{self, TerminalText, TextStyle, warn},
     status::CommandStatus,
-    wrapper::{self, SignalRelay},
+    wrapper::{self, AFTER_SIGNAL, SignalRelay},
 };
 
 // These are the codes that a shell gives.
 const NOT_EXECUTABLE: u8 = 126;
 const NOT_FOUND: u8 = 127;
-const AFTER_SIGNAL: u8 = 128;
 /// Somebody wanted the command to end, so there is no failure to explain.
 const ASKED_TO_END: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGPIPE];
 const MAX_ANSWER_TIME: Duration = Duration::from_secs(30);

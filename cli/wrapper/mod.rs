@@ -13,6 +13,11 @@ use std::{
 use self::relay::{Relay, Transcript};
 pub use self::signals::{SignalRelay, end_by_signal};
 
+/// A shell adds this to the number of the signal that has ended a command.
+pub const AFTER_SIGNAL: u8 = 128;
+/// These are SIGILL, SIGABRT, SIGBUS, SIGFPE, SIGKILL and SIGSEGV.
+const CRASH_SIGNALS: [u8; 6] = [4, 6, 7, 8, 9, 11];
+
 pub struct Finished {
     pub status: ExitStatus,
     pub output: Vec<u8>,
@@ -32,9 +37,14 @@ pub fn run(program: &OsString, arguments: &[OsString], signals: &SignalRelay) ->
     Ok(Finished { status: status?, output: transcript.text() })
 }
 
+/// Returns the signal that a shell or a launcher reports with this exit code.
+fn signal_in(exit_code: u8) -> Option<u8> {
+    exit_code.checked_sub(AFTER_SIGNAL).filter(|signal| CRASH_SIGNALS.contains(signal))
+}
+
 /// Says how a program has ended in the words of GNU `time`, which cases and articles know.
 pub fn ending_line(exit_code: Option<u8>, signal: Option<u8>) -> String {
-    match (signal, exit_code) {
+    match (signal.or_else(|| signal_in(exit_code?)), exit_code) {
         (Some(signal), _) => format!("Command terminated by signal {signal}"),
         (None, code) => format!("Command exited with non-zero status {}", code.unwrap_or(1)),
     }

@@ -13,8 +13,14 @@ use crate::{
     server::{SERVE, Server},
 };
 
-const HEADINGS: [&str; 5] =
-    ["Asking:", "Adding history:", "Curating:", "Running the bots and the web server:", "Maintenance:"];
+const HEADINGS: [&str; 6] = [
+    "Asking:",
+    "Asking where it fails:",
+    "Adding history:",
+    "Curating:",
+    "Running the bots and the web server:",
+    "Maintenance:",
+];
 
 /// Returns the names of the commands. They come from the completions, which know nothing of the groups in the help.
 fn command_names(sandbox: &Sandbox) -> Vec<String> {

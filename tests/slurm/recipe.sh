@@ -36,10 +36,10 @@ check() {
 # check_deadlock LIBRARY TRACER CODE PLACE ARTICLE
 check_deadlock() {
     local job ranks
-    mpi_source "puts(\"started\"); fflush(stdout); $3"
+    mpi_source "write(1, \"started\\n\", 8); $3"
     "mpicc.$1" -g -w -o "$APP" "$APP.c"
     job=$(start -N 2 -n 4 --ntasks-per-node 2 --wrap "mpirun.$1 ./$APP")
-    until [ "$(grep -sc started "slurm-$job.out")" = 4 ]; do sleep 0.3; done
+    timeout 20 bash -c "until grep -sc started slurm-$job.out | grep -qx 4; do sleep 0.3; done" || { cat "slurm-$job.out"; return 1; }
     sleep 1
     rm -rf tools
     mkdir tools
@@ -60,6 +60,8 @@ check_with_tools() {
 
 fix() {
     failures=0
+    # UCX would take the two nodes for one machine, and try to share memory between them.
+    export UCX_TLS=tcp,self UCX_NET_DEVICES=eth0
     local slow job
     slow=$(start --time 1 --wrap 'sleep 200')
 
@@ -76,7 +78,7 @@ fix() {
 
     job=$(start -N 3 --wrap true)
     until squeue -h -j "$job" | grep -q Partition; do sleep 0.3; done
-    check "has not started" "Reason +Partition" "^1\..*partition" -- job "$job"
+    check "has not started" "Reason +Partition" "^1\..*Partition" -- job "$job"
     scancel "$job"
 
     job=$(start -o missing/%j.out --wrap true)

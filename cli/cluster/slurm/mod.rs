@@ -37,7 +37,10 @@ impl Scheduler for Slurm {
         {
             gaps.push(format!("scontrol gave nothing: {cause}"));
         }
-        if let Err(Refusal::Failed(cause)) = &accounted {
+        let only_waits = current.as_ref().is_ok_and(|jobs| jobs.iter().all(|job| job.state == JobState::Pending));
+        if let Err(Refusal::Failed(cause)) = &accounted
+            && !only_waits
+        {
             gaps.push(format!("The memory that was used is not known, because sacct gave nothing: {cause}"));
         }
         let mut jobs: BTreeMap<(usize, String), Job> = BTreeMap::new();
