@@ -3,14 +3,14 @@
 use anyhow::bail;
 use seenit_engine::{Engine, Starter, case_url};
 use seenit_kb::{
-    answer::Answer,
+    answer::{Answer, Verdict},
     audience::Scope,
     case::Case,
     error::Error as BaseError,
     id::CaseId,
     options::{AskOptions, AskedOn, Consultation, Listing, Purpose},
 };
-use seenit_logs::Reading;
+use seenit_logs::{Reading, main_error};
 
 use crate::{args::asking::AnswerArgs, client::ServerClient, installation::Installation};
 
@@ -62,6 +62,21 @@ impl Answerer {
             }
         }
         Ok(answer)
+    }
+
+    /// Answers the `log` of a program that has failed. If that shows no cause, the lines on its `ending` are asked about too.
+    pub fn answer_failure(&self, log: &Reading, ending: &str, args: &AnswerArgs) -> anyhow::Result<Answer> {
+        let answer = self.answer(log, args, Purpose::Ask)?;
+        if answer.verdict == Verdict::Match {
+            return Ok(answer);
+        }
+        let with_ending =
+            self.answer(&self.engine.read_text(&format!("{}\n{ending}", log.text))?, args, Purpose::Ask)?;
+        // The cases that only share words with the ending are about other programs.
+        if with_ending.verdict == Verdict::Match && main_error(&log.signatures).is_none() {
+            return Ok(with_ending);
+        }
+        Ok(Answer { exit_hint: answer.exit_hint.clone().or(with_ending.exit_hint), ..answer })
     }
 
     /// A server decides by its token what may be seen, and `scope` applies to the local base.

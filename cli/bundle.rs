@@ -50,7 +50,8 @@ impl Bundle {
     /// Names the case that was found, which saves a helper from suggesting it again.
     pub fn add_answer(&mut self, answer: &Answer) {
         if let Some(case) = answer.matched_case() {
-            self.add("What seenit found", &format!("{} (case {})", case.title, case.id));
+            // The title of a ticket may be for staff only.
+            self.add("What seenit found", &format!("case {}", case.id));
         }
     }
 

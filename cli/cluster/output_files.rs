@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 use walkdir::WalkDir;
 
-use super::job::Job;
+use super::job::{Job, JobState};
 
 /// Logs often have a folder of their own, right under the one that the job was submitted from.
 const SEARCH_DEPTH: usize = 2;
@@ -39,8 +39,8 @@ pub fn output_files(job: &Job, gaps: &mut Vec<String>) -> Vec<PathBuf> {
             None => format!("No log under {} has the job's id in its name.", folder.display()),
         });
     }
-    for file in files.extract_if(.., |file| is_from_later_job(file, job)) {
-        gaps.push(format!("{} was not read, because a later job has written to it.", file.display()));
+    for file in files.extract_if(.., |file| is_from_another_job(file, job)) {
+        gaps.push(format!("{} was not read, because another job was the last to write to it.", file.display()));
     }
     files.truncate(MAX_FILES);
     files
@@ -75,11 +75,17 @@ fn matching_files(folder: &Path, depth: usize, pattern: &str) -> Vec<PathBuf> {
 }
 
 /// A name without the job's id is used again by the next job, whose error would be taken for this one's.
-fn is_from_later_job(file: &Path, job: &Job) -> bool {
+fn is_from_another_job(file: &Path, job: &Job) -> bool {
     let array = job.id.split('_').next().unwrap_or_default();
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let modified =
         fs::metadata(file).and_then(|file| file.modified()).ok().and_then(|time| Timestamp::try_from(time).ok());
-    let is_later = modified.zip(job.end).is_some_and(|(modified, end)| modified.duration_since(end) > CLOCK_TOLERANCE);
-    is_later && !name.contains(array) && !name.contains(&job.number)
+    let run_time =
+        SignedDuration::from_secs(job.elapsed_seconds.and_then(|seconds| seconds.try_into().ok()).unwrap_or(0));
+    let after_end = modified
+        .zip(job.end.filter(|_| job.state != JobState::Running))
+        .map(|(modified, end)| modified.duration_since(end));
+    let is_outside_run =
+        after_end.is_some_and(|after_end| after_end > CLOCK_TOLERANCE || -after_end > run_time + CLOCK_TOLERANCE);
+    is_outside_run && !name.contains(array) && !name.contains(&job.number)
 }

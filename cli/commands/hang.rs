@@ -1,8 +1,14 @@
 //! `hang`: takes the stacks of a program's ranks, folds them, and asks the base about them.
 //!
-//! For a job, seenit has the scheduler start seenit itself on each node. That prints a line of JSON for each rank.
+//! For a job, seenit has the scheduler start seenit itself on each node.
 
-use std::{collections::BTreeMap, env, time::Duration};
+use std::{
+    collections::BTreeMap,
+    env,
+    io::{self, Write},
+    process,
+    time::Duration,
+};
 
 use anyhow::{Context, bail};
 use seenit_kb::{
@@ -19,7 +25,7 @@ use crate::{
     cluster::{self, Job, JobId, JobState, Scheduler},
     installation::Installation,
     render::{self, TerminalText, TextStyle},
-    stacks::{self, Place, RankStacks},
+    stacks::{self, Place, RankStacks, node_report},
     status::CommandStatus,
     subprocess::{Ending, capture},
 };
@@ -69,7 +75,9 @@ pub fn run(installation: &Installation, args: &HangArgs) -> anyhow::Result<Comma
 /// Prints the stacks of the job's ranks on this node.
 pub fn report_node(args: &HangArgs) -> anyhow::Result<CommandStatus> {
     let id = args.job.as_ref().map(JobId::to_string).unwrap_or_default();
-    render::print_json_lines(&take_stacks(stacks::ranks_of_job(cluster::scheduler().job_variable(), &id), args)?)?;
+    let ranks = take_stacks(stacks::ranks_of_job(cluster::scheduler().job_variable(), &id), args)?;
+    let report = node_report::write(&format!("{}:{}", stacks::node_name(), process::id()), &ranks)?;
+    io::stdout().write_all(report.as_bytes())?;
     Ok(CommandStatus::Done)
 }
 
@@ -96,8 +104,10 @@ fn ranks_on_nodes(job: &Job, args: &HangArgs, missing: &mut Vec<String>) -> anyh
     launcher.args(["--interval", &args.interval.to_string(), "--timeout", &args.timeout.to_string()]);
     let limit = Duration::from_secs(u64::from(args.interval) + u64::from(args.timeout)) + LAUNCH_TIME;
     let captured = capture(&mut launcher, limit).context("cannot run the scheduler's launcher")?;
-    let ranks: Vec<RankStacks> = captured.output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-    if captured.ending != Ending::Succeeded {
+    let reports = node_report::read(&captured.output);
+    let is_complete = captured.ending == Ending::Succeeded && reports.len() >= job.node_count.unwrap_or(1);
+    let ranks: Vec<RankStacks> = reports.into_iter().flatten().collect();
+    if !is_complete {
         missing.push(format!(
             "Not every node has answered: {}. The job must be yours, and {} must exist on its nodes. Otherwise log in there, \
              and run `seenit hang PID...`.",
@@ -152,7 +162,7 @@ impl HangReport {
         let time = counted(args.interval.into(), "second");
         match (self.count(Some(true)), self.count(Some(false))) {
             (0, 0) => "There was no second look, so it is not known whether anything moves.".to_owned(),
-            (0, _) => format!("Nothing moved in {time}."),
+            (0, _) => format!("Nothing moved in {time}, as far as the main threads show."),
             (_, 0) => format!(
                 "All moved within {time}, so the program is slow or goes round in a loop, and is not deadlocked."
             ),

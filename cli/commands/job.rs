@@ -239,25 +239,20 @@ impl TaskGroup {
     /// Returns `None` if nothing shows that anything went wrong.
     fn ask(&self, answerer: &Answerer, args: &AnswerArgs) -> anyhow::Result<Option<Answer>> {
         let job = &self.tasks[0];
-        let ask = |text: &str| answerer.answer(&answerer.engine.read_text(text)?, args, Purpose::Ask);
         // An error that the job has survived must not hide why the scheduler ended it.
         if job.state.is_schedulers_doing() {
-            return ask(&job.status_line).map(Some);
+            return answerer.answer(&answerer.engine.read_text(&job.status_line)?, args, Purpose::Ask).map(Some);
         }
-        let mut answer = None;
-        if main_error(&self.log.signatures).is_some()
-            || (job.state != JobState::Completed && job.state != JobState::Running && !self.log.signatures.is_empty())
-        {
-            answer = Some(answerer.answer(&self.log, args, Purpose::Ask)?);
-        }
-        let is_explained = main_error(&self.log.signatures).is_some()
-            || answer.as_ref().is_some_and(|answer| answer.verdict == Verdict::Match);
-        if job.state == JobState::Failed && !is_explained {
-            let ending = ending_line(job.exit_code, job.signal);
+        if job.state == JobState::Failed {
             // Slurm's line for a plain exit code says nothing that the ending does not.
             let status = if job.signal.is_some() { job.status_line.as_str() } else { "" };
-            answer = Some(ask(&format!("{}\n{ending}\n{status}", self.log.text))?);
+            let ending = format!("{}\n{status}", ending_line(job.exit_code, job.signal));
+            return answerer.answer_failure(&self.log, &ending, args).map(Some);
         }
-        Ok(answer)
+        let is_healthy = matches!(job.state, JobState::Completed | JobState::Running);
+        if self.log.signatures.is_empty() || (is_healthy && main_error(&self.log.signatures).is_none()) {
+            return Ok(None);
+        }
+        answerer.answer(&self.log, args, Purpose::Ask).map(Some)
     }
 }

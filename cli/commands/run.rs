@@ -11,8 +11,7 @@ use std::{
 };
 
 use anyhow::Context;
-use seenit_kb::{answer::Answer, options::Purpose};
-use seenit_logs::main_error;
+use seenit_kb::answer::Answer;
 use serde::Serialize;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
@@ -28,9 +27,11 @@ use crate::{
     installation::Installation,
     render::{self, TerminalText, TextStyle, warn},
     status::CommandStatus,
-    wrapper::{self, AFTER_SIGNAL, SignalRelay},
+    wrapper::{self, AFTER_SIGNAL, Finished, SignalRelay},
 };
 
+/// A command that has written to a full disk itself would have failed too.
+const OUTPUT_LOST: u8 = 1;
 // These are the codes that a shell gives.
 const NOT_EXECUTABLE: u8 = 126;
 const NOT_FOUND: u8 = 127;
@@ -61,8 +62,8 @@ struct Request {
 pub fn run(global: &GlobalArgs, args: &RunArgs) -> CommandStatus {
     let Some((program, arguments)) = args.command.split_first() else { return CommandStatus::Failed };
     let signals = SignalRelay::start();
-    let (status, output) = match wrapper::run(program, arguments, &signals) {
-        Ok(finished) => (finished.status, finished.output),
+    let Finished { status, output, write_error } = match wrapper::run(program, arguments, &signals) {
+        Ok(finished) => finished,
         Err(error) => {
             warn(format_args!("cannot run {}: {error}", program.display()));
             return CommandStatus::Wrapped(if error.kind() == io::ErrorKind::NotFound {
@@ -74,7 +75,14 @@ pub fn run(global: &GlobalArgs, args: &RunArgs) -> CommandStatus {
     };
     let [exit_code, signal] =
         [status.code(), status.signal()].map(|number| number.and_then(|number| u8::try_from(number).ok()));
-    if !status.success() && !status.signal().is_some_and(|signal| ASKED_TO_END.contains(&signal)) {
+    if let Some(error) = write_error {
+        warn(format_args!("the command's output could not be written: {error}"));
+        if status.success() {
+            return CommandStatus::Wrapped(OUTPUT_LOST);
+        }
+    }
+    let ended_by = signal.or_else(|| exit_code?.checked_sub(AFTER_SIGNAL));
+    if !status.success() && !ended_by.is_some_and(|signal| ASKED_TO_END.contains(&signal.into())) {
         let command = args.command.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
         let request = Request {
             global: global.clone(),
@@ -112,11 +120,8 @@ impl Failure {
         let args = AnswerArgs::plain(server, request.output, NonZeroUsize::MIN);
         let answerer = Answerer::open(&Installation::load(&request.global)?, &args)?;
         let ending = wrapper::ending_line(self.exit_code, self.signal);
-        let mut reading = answerer.engine.rules()?.reader().read(&self.output[..])?;
-        if self.signal.is_some() || main_error(&reading.signatures).is_none() {
-            reading = answerer.engine.read_text(&format!("{}\n{ending}", reading.text))?;
-        }
-        let asked = answerer.answer(&reading, &args, Purpose::Ask);
+        let reading = answerer.engine.rules()?.reader().read(&self.output[..])?;
+        let asked = answerer.answer_failure(&reading, &ending, &args);
 
         let mut bundle = Bundle::default();
         bundle.add("Command", &format!("{}\n{ending}", request.command));

@@ -4,6 +4,7 @@
 
 mod folding;
 mod frame;
+pub mod node_report;
 mod processes;
 mod tracer;
 
@@ -42,7 +43,7 @@ pub fn take(processes: Vec<Process>, interval: Duration, limit: Duration) -> any
         thread::sleep(interval);
     }
     let second = look(tracer, &processes, start + interval + limit);
-    let node = rustix::system::uname().nodename().to_string_lossy().into_owned();
+    let node = node_name();
     let looks = processes.into_iter().zip(first).zip(second);
     let stacks = looks.map(|((process, first), second)| RankStacks {
         node: node.clone(),
@@ -53,6 +54,10 @@ pub fn take(processes: Vec<Process>, interval: Duration, limit: Duration) -> any
         second: second.ok(),
     });
     Ok(stacks.collect())
+}
+
+pub fn node_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
 fn look(tracer: Tracer, processes: &[Process], deadline: Instant) -> Vec<Result<Vec<Frame>, String>> {

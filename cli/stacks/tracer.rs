@@ -55,7 +55,9 @@ impl Tracer {
         if limit.is_zero() {
             return Err("the time was up. Raise --timeout".to_owned());
         }
-        let state_before = process.state();
+        if process.state() == Some('T') {
+            return Err(format!("it is stopped, and `kill -CONT {}` lets it run on", process.pid));
+        }
         let options = match self {
             Self::EuStack => &EU_STACK_OPTIONS[..],
             Self::Gdb => &GDB_OPTIONS[..],
@@ -68,10 +70,7 @@ impl Tracer {
         let captured = result.map_err(|error| format!("{} cannot be run: {error}", self.program()))?;
         // A tracer that is killed can leave the stop behind with which it has attached.
         let may_be_stopped = captured.ending == Ending::TimedOut || process.state() == Some('T');
-        if may_be_stopped
-            && state_before != Some('T')
-            && let Some(pid) = i32::try_from(process.pid).ok().and_then(Pid::from_raw)
-        {
+        if may_be_stopped && let Some(pid) = i32::try_from(process.pid).ok().and_then(Pid::from_raw) {
             let _ = kill_process(pid, Signal::CONT);
         }
         let frames = frame::parse(&captured.output);

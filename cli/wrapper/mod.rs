@@ -10,6 +10,8 @@ use std::{
     sync::Arc,
 };
 
+use rustix::io::Errno;
+
 use self::relay::{Relay, Transcript};
 pub use self::signals::{SignalRelay, end_by_signal};
 
@@ -21,11 +23,24 @@ const CRASH_SIGNALS: [u8; 6] = [4, 6, 7, 8, 9, 11];
 pub struct Finished {
     pub status: ExitStatus,
     pub output: Vec<u8>,
+    /// Why some of its output could not be written. The command may not have noticed.
+    pub write_error: Option<io::Error>,
 }
 
 /// Fails only if the command cannot be started. If its output cannot be kept, it runs all the same.
 pub fn run(program: &OsString, arguments: &[OsString], signals: &SignalRelay) -> io::Result<Finished> {
-    let mut command = Command::new(program);
+    match run_command(Command::new(program), arguments, signals) {
+        // A shell runs a script that has no `#!` line itself.
+        Err(error) if error.raw_os_error() == Some(Errno::NOEXEC.raw_os_error()) => {
+            let mut shell = Command::new("/bin/sh");
+            shell.args(["-c", r#"exec "$0" "$@""#]).arg(program);
+            run_command(shell, arguments, signals)
+        }
+        result => result,
+    }
+}
+
+fn run_command(mut command: Command, arguments: &[OsString], signals: &SignalRelay) -> io::Result<Finished> {
     command.args(arguments);
     let transcript = Arc::new(Transcript::default());
     let relays = Relay::start_for(&mut command, &transcript);
@@ -33,8 +48,8 @@ pub fn run(program: &OsString, arguments: &[OsString], signals: &SignalRelay) ->
     // The command holds the relays' other ends, and they must close with the child.
     drop(command);
     let status = child.and_then(|mut child| signals.pass_on_until_exit(&mut child));
-    relays.into_iter().for_each(Relay::finish);
-    Ok(Finished { status: status?, output: transcript.text() })
+    let write_errors: Vec<io::Error> = relays.into_iter().filter_map(|relay| relay.finish().err()).collect();
+    Ok(Finished { status: status?, output: transcript.text(), write_error: write_errors.into_iter().next() })
 }
 
 /// Returns the signal that a shell or a launcher reports with this exit code.

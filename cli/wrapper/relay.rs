@@ -41,7 +41,7 @@ struct Kept {
 
 pub struct Relay {
     has_exited: Arc<AtomicBool>,
-    thread: JoinHandle<()>,
+    thread: JoinHandle<io::Result<()>>,
 }
 
 impl Transcript {
@@ -92,15 +92,17 @@ impl Relay {
         let has_exited = Arc::<AtomicBool>::default();
         let (exit_flag, transcript) = (Arc::clone(&has_exited), Arc::clone(transcript));
         // When the destination closes, so does the outlet, and the command notices as it would have.
-        let thread =
-            thread::Builder::new().spawn(move || _ = copy(outlet.into(), destination, &transcript, &exit_flag))?;
+        let thread = thread::Builder::new().spawn(move || copy(outlet.into(), destination, &transcript, &exit_flag))?;
         Ok((Self { has_exited, thread }, inlet))
     }
 
-    /// Waits until all that the command has printed is passed on.
-    pub fn finish(self) {
+    /// Waits until all that the command has printed is passed on. Fails if some of it could not be written.
+    pub fn finish(self) -> io::Result<()> {
         self.has_exited.store(true, Ordering::SeqCst);
-        let _ = self.thread.join();
+        match self.thread.join() {
+            Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -116,10 +118,12 @@ fn copy(mut outlet: File, mut destination: File, transcript: &Transcript, has_ex
         chunks_after_exit += usize::from(is_over);
         // The command has left a process behind that can still print. That must neither hold us up nor lose its output.
         if is_over && (!is_ready || chunks_after_exit > MAX_CHUNKS_AFTER_EXIT) {
-            return Command::new("cat").stdin(outlet).stdout(destination).stderr(Stdio::null()).spawn().map(drop);
+            let _ = Command::new("cat").stdin(outlet).stdout(destination).stderr(Stdio::null()).spawn();
+            return Ok(());
         }
         if is_ready {
-            let length = outlet.read(&mut chunk)?;
+            // A terminal that its last writer has closed gives an error in place of an end.
+            let length = outlet.read(&mut chunk).unwrap_or(0);
             if length == 0 {
                 return Ok(());
             }

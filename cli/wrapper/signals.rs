@@ -9,7 +9,7 @@ use std::{
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, kill_process, setrlimit, waitid};
 use signal_hook::{
-    consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU},
+    consts::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU},
     iterator::{SignalsInfo, exfiltrator::WithOrigin},
     low_level::{emulate_default_handler, siginfo::Cause},
 };
@@ -41,6 +41,8 @@ impl SignalRelay {
         else {
             return relay;
         };
+        // While this one is ignored, the kernel throws the command's exit status away.
+        let _ = signal_hook::flag::register(SIGCHLD, Arc::default());
         let shared = relay.clone();
         let _ = thread::Builder::new().spawn(move || {
             for origin in &mut signals {

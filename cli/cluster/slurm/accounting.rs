@@ -16,7 +16,7 @@ const DELIMITER: &str = "\u{1f}";
 const MAX_SCRIPT_BYTES: u64 = 64 << 10;
 
 patterns! {
-    OUTPUT_OPTION = r#"(?:^|\s)(?:-[oe] *|--(?:output|error)[= ] *)["']?([^\s"']+)"#;
+    OUTPUT_OPTION = r#"(?:^|\s)(?:-(?<stream>[oe]) *|--(?:(?<long>[oe])(?:utput|rror))[= ] *)["']?(?<name>[^\s"']+)"#;
 }
 
 pub fn jobs(selection: &[&str]) -> Result<Vec<Job>, Refusal> {
@@ -54,6 +54,7 @@ fn parse_job<'a>(field: impl Fn(&str) -> &'a str) -> Job {
         name: values::filled(field("JobName")),
         user: values::filled(field("User")),
         state: values::state(field("State")),
+        reason: values::reason_in_state(field("State")),
         exit_code,
         signal,
         elapsed_seconds: values::seconds(field("Elapsed")),
@@ -69,7 +70,7 @@ fn parse_job<'a>(field: impl Fn(&str) -> &'a str) -> Job {
     };
     let mut patterns: Vec<String> = [field("StdOut"), field("StdErr")].into_iter().filter_map(values::filled).collect();
     if patterns.is_empty() {
-        patterns = submitted_patterns(field("SubmitLine"), job.folder.as_deref().unwrap_or(Path::new(".")));
+        patterns = submitted_patterns(field("SubmitLine"), &job);
     }
     job.output_names = patterns.iter().map(|pattern| values::output_name(pattern, &job)).collect();
     job
@@ -97,7 +98,8 @@ fn status_line<'a>(field: impl Fn(&str) -> &'a str) -> String {
 }
 
 /// Before release 24.05, the accounts do not name the output files. The command line or the script may.
-fn submitted_patterns(command: &str, folder: &Path) -> Vec<String> {
+fn submitted_patterns(command: &str, job: &Job) -> Vec<String> {
+    let folder = job.folder.as_deref().unwrap_or(Path::new("."));
     let mut options = String::new();
     for word in command.split(' ').skip(1) {
         let path = folder.join(word);
@@ -107,7 +109,7 @@ fn submitted_patterns(command: &str, folder: &Path) -> Vec<String> {
             && script.starts_with("#!")
         {
             // What follows the script are its own arguments.
-            options.extend(script.lines().filter_map(|line| line.strip_prefix("#SBATCH")));
+            options.insert_str(0, &script.lines().filter_map(|line| line.strip_prefix("#SBATCH")).collect::<String>());
             break;
         }
         if word.starts_with("--wrap") {
@@ -115,5 +117,13 @@ fn submitted_patterns(command: &str, folder: &Path) -> Vec<String> {
         }
         options += &format!(" {word}");
     }
-    OUTPUT_OPTION.captures_iter(&options).map(|option| option[1].to_owned()).collect()
+    // Of two options for one stream the later counts, and the command line comes after the script.
+    let name_for = |stream: &str| {
+        let is_for_stream = |option: &regex::Captures<'_>| {
+            option.name("stream").or(option.name("long")).is_some_and(|own| own.as_str() == stream)
+        };
+        OUTPUT_OPTION.captures_iter(&options).filter(is_for_stream).last().map(|option| option["name"].to_owned())
+    };
+    let default = if job.id.contains('_') { "slurm-%A_%a.out" } else { "slurm-%j.out" };
+    [name_for("o").unwrap_or_else(|| default.to_owned())].into_iter().chain(name_for("e")).collect()
 }

@@ -45,7 +45,9 @@ fn parse_job(paragraph: &str) -> Option<Job> {
         end: values::time(field("EndTime")),
         folder: values::filled(field("WorkDir")).map(Into::into),
         status_line: format!("JobState={} Reason={reason} ExitCode={}", field("JobState"), field("ExitCode")),
-        reason: values::filled(&reason).filter(|_| state == JobState::Pending),
+        reason: values::filled(&reason)
+            .filter(|_| state == JobState::Pending)
+            .or_else(|| values::reason_in_state(field("JobState"))),
         ..Job::default()
     };
     let patterns = [field("StdOut"), field("StdErr")].into_iter().filter_map(values::filled);

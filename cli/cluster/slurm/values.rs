@@ -31,13 +31,17 @@ pub fn state(text: &str) -> JobState {
         "RUNNING" | "COMPLETING" | "CONFIGURING" | "SUSPENDED" => JobState::Running,
         "COMPLETED" => JobState::Completed,
         "FAILED" => JobState::Failed,
-        "CANCELLED" => JobState::Cancelled,
-        "TIMEOUT" | "DEADLINE" => JobState::TimedOut,
+        "CANCELLED" | "DEADLINE" => JobState::Cancelled,
+        "TIMEOUT" => JobState::TimedOut,
         "OUT_OF_MEMORY" => JobState::OutOfMemory,
         "NODE_FAIL" | "BOOT_FAIL" => JobState::NodeFailed,
         "PREEMPTED" => JobState::Preempted,
         _ => JobState::Unknown,
     }
+}
+
+pub fn reason_in_state(state: &str) -> Option<String> {
+    if state == "DEADLINE" { Some("it could not end before its --deadline".to_owned()) } else { None }
 }
 
 /// Parses `CODE:SIGNAL`.

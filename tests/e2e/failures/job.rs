@@ -6,8 +6,6 @@ use super::{install, run_with_programs};
 use crate::sandbox::{KNOWN_ERROR, Sandbox, assert_holds, assert_lacks};
 
 const HEADER: &str = "JobID|JobIDRaw|JobName|User|State|ExitCode|Elapsed|Timelimit|ReqTRES|AllocTRES|MaxRSS|NodeList|End|WorkDir|SubmitLine|FailedNode";
-/// A time after any file of a test was written.
-const LATER: u64 = 4_000_000_000;
 
 /// Returns a cluster whose controller has forgotten its jobs, and whose `sacct` is that of Slurm 23.02.
 fn with_accounts(rows: &[String]) -> Sandbox {
@@ -23,7 +21,11 @@ fn with_accounts(rows: &[String]) -> Sandbox {
     sandbox
 }
 
-fn job(id: &str, state: &str, exit: &str, end: u64, submitted: &str) -> String {
+fn now() -> i64 {
+    jiff::Timestamp::now().as_second()
+}
+
+fn job(id: &str, state: &str, exit: &str, end: i64, submitted: &str) -> String {
     let number = id.replace('_', "0");
     let failed_node = if state == "NODE_FAIL" { "n02" } else { "" };
     format!(
@@ -51,7 +53,7 @@ fn a_job_with_an_empty_log_is_answered_by_its_state_with_the_figures() {
         ("TIMEOUT", vec![], ["ran out of time", "0:10:05 used of 1:00:00", "--time"]),
         ("NODE_FAIL", vec![], ["lost a node", "Failed   n02", "requeue"]),
     ] {
-        let sandbox = with_accounts(&[vec![job("70", state, "1:0", LATER, "sbatch run.sh")], steps].concat());
+        let sandbox = with_accounts(&[vec![job("70", state, "1:0", now(), "sbatch run.sh")], steps].concat());
         sandbox.write("slurm-70.out", "");
         assert_holds(run_with_programs(&sandbox, "job").ok().prints("Seen before").prints("(empty)").out, &expected);
     }
@@ -59,7 +61,7 @@ fn a_job_with_an_empty_log_is_answered_by_its_state_with_the_figures() {
 
 #[test]
 fn an_arrays_failures_are_grouped_by_error() {
-    let task = |task: usize, state| job(&format!("70_{task}"), state, "1:0", LATER, "sbatch run.sh");
+    let task = |task: usize, state| job(&format!("70_{task}"), state, "1:0", now(), "sbatch run.sh");
     let sandbox = with_accounts(&[task(1, "FAILED"), task(2, "COMPLETED"), task(3, "FAILED"), task(10, "FAILED")]);
     sandbox
         .write("run.sh", "#!/bin/bash\n#SBATCH --output=logs/%x-%2a.log\n")
@@ -85,7 +87,28 @@ fn an_arrays_failures_are_grouped_by_error() {
 fn a_log_that_a_later_job_has_overwritten_is_not_blamed() {
     let sandbox = with_accounts(&[job("70", "FAILED", "3:0", 1_700_000_000, "sbatch -o job.out run.sh")]);
     sandbox.write("job.out", KNOWN_ERROR).write("slurm-170.out", KNOWN_ERROR).write("slurm-70_1.out", KNOWN_ERROR);
-    run_with_programs(&sandbox, "job 70").prints("exit code 3").prints("a later job").omits("libhdf5");
+    run_with_programs(&sandbox, "job 70").prints("exit code 3").prints("another job").omits("libhdf5");
+}
+
+#[test]
+fn the_command_line_overrules_the_script_and_the_usual_file_is_read_beside_that_for_errors() {
+    for (submitted, directive, log) in
+        [("sbatch -o new.out run.sh", "-o old.out", "new.out"), ("sbatch run.sh", "-e job.err", "slurm-70.out")]
+    {
+        let sandbox = with_accounts(&[job("70", "FAILED", "1:0", now(), submitted)]);
+        sandbox
+            .write("run.sh", format!("#!/bin/sh\n#SBATCH {directive}\n"))
+            .write("job.err", "")
+            .write(log, KNOWN_ERROR);
+        sandbox.write("old.out", "cp: error writing 'a': Disk quota exceeded");
+        run_with_programs(&sandbox, "job 70").ok().prints("libhdf5").omits("quota");
+    }
+}
+
+#[test]
+fn a_bare_exit_code_lists_no_case() {
+    let sandbox = with_accounts(&[job("70", "FAILED", "3:0", now(), "sbatch run.sh")]);
+    run_with_programs(sandbox.write("slurm-70.out", ""), "job").exits(1).omits("mpirun");
 }
 
 #[test]

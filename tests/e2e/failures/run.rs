@@ -43,6 +43,14 @@ fn no_fault_of_seenits_changes_the_result() {
 }
 
 #[test]
+fn output_that_cannot_be_written_is_no_success() {
+    let full_disk = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let output = wrapping(&Sandbox::new(), "", "echo result").stdout(full_disk).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_holds(String::from_utf8_lossy(&output.stderr), &["No space left"]);
+}
+
+#[test]
 fn signals_pass_in_both_directions() {
     let sandbox = Sandbox::with_history();
     for signal in [Signal::SEGV, Signal::KILL, Signal::TERM] {
