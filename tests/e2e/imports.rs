@@ -31,6 +31,7 @@ fn a_scrubbed_question_is_recovered_from_a_reply_and_the_others_are_counted() {
         mail(2, "Re: Help", "In-Reply-To: <1@example.org>\n", &reply),
         mail(3, "Alone", "", &notice("HTML attachment", "attachment.html")),
         mail(4, "Dashes", "", "-- \nMy build stops, and I do not see why."),
+        mail(5, "Caveat", "", "Disclaimer: I am new here.\n\nWhere is my quota shown?"),
     ];
     let sandbox = Sandbox::new();
     sandbox.write("list.mbox", mails.concat());

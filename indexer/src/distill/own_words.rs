@@ -197,11 +197,11 @@ impl<'a> SortedLines<'a> {
                 break;
             } else {
                 let text = line.trim_start();
-                // Some mail programs open with the dashes of a signature, and people write below them.
+                // No footer opens a post. People write below a signature's dashes, and start with "Disclaimer: I am new".
                 let opens_post =
-                    text == "--" && sorted.quoted.is_empty() && sorted.kept.iter().all(|line| line.is_empty());
+                    !in_footer && sorted.quoted.is_empty() && sorted.kept.iter().all(|line| line.is_empty());
                 in_footer = (in_footer || FOOTER_START.is_match(text)) && !POSTSCRIPT.is_match(text) && !opens_post;
-                if !in_footer && !opens_post && !LIST_NOTICE.is_match(text) {
+                if !in_footer && text != "--" && !LIST_NOTICE.is_match(text) {
                     sorted.kept.push(line);
                 }
             }
