@@ -118,7 +118,7 @@ fn a_prompt_that_the_server_finds_too_long_is_halved() {
     let chatter = "We have looked at that again on the other nodes. ".repeat(59);
     site.index(
         &german("1").replace("Das ändert nichts.", &chatter).replace("Try a larger stack.", &chatter),
-        "--source forum",
+        "--source forum --public",
     );
     site.model.behave(Behaviour::RefusesAbove(7000));
     site.refine("");

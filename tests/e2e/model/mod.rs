@@ -33,7 +33,9 @@ struct Site {
 impl Site {
     fn with_threads(ids: &[&str]) -> Self {
         let site = Self { sandbox: Sandbox::new(), model: ModelServer::start() };
-        site.index(&ids.iter().map(|id| german(id)).collect::<String>(), "--source forum --public");
+        if !ids.is_empty() {
+            site.index(&ids.iter().map(|id| german(id)).collect::<String>(), "--source forum --public");
+        }
         site.configure("audience = 'staff'\ntrial = false");
         site
     }

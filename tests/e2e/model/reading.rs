@@ -114,7 +114,7 @@ fn cases_that_were_shown_or_recur_go_first() {
         german("b"),
         with_error("shown", shown_error),
     ];
-    site.index(&threads.concat(), "--source forum");
+    site.index(&threads.concat(), "--source forum --public");
     site.configure("trial = false\nrefine = false\ncalls_at_once = 1");
     let website = Website::start(site.sandbox);
     assert_eq!(website.ask("", shown_error)["matches"][0]["thread"], "shown");
@@ -158,13 +158,13 @@ fn what_staff_corrected_is_left_alone() {
 #[test]
 fn a_thread_that_the_server_fails_on_blocks_no_other() {
     let site = Site::with_threads(&["1", "2"]);
-    site.configure("trial = false");
+    site.configure("trial = false\ncalls_at_once = 1");
     site.model.behave(Behaviour::Broken);
-    site.sandbox.run("refine --limit 1").warns("500");
+    site.sandbox.run("refine --limit 1").warns("its limit");
+    let failed = site.model.take_prompts().remove(0);
     site.model.behave(Behaviour::Sensible);
-    site.refine(" --limit 1");
-    assert_eq!(site.outcomes()[1], "confirmed");
-    assert_ne!(site.outcomes()[0], "confirmed");
+    assert_eq!(site.refine(" --limit 1")["read"], 1);
+    assert_ne!(site.model.take_prompts(), [failed]);
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn only_redacted_text_is_sent_and_only_public_text_unless_the_model_is_for_staff
     let posts = noted["posts"].as_array_mut().unwrap();
     posts.insert(1, json!({"author": "ann.lee@example.org", "body": details}));
     posts.insert(1, json!({"author": "agent", "body": "The discount is zanzibar.", "internal": true}));
-    site.index(&noted.to_string(), "--source forum");
+    site.index(&noted.to_string(), "--source forum --public");
     site.index(&german("ticket"), "--source tickets");
 
     site.configure("trial = false");
