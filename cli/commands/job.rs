@@ -199,8 +199,8 @@ impl JobReport {
     }
 }
 
+/// Tasks that have failed with an error are alike if that error is. Any others are alike if they have ended in the same way.
 fn group_key(job: &Job, log: &Reading) -> (JobState, Option<Fingerprint>, String) {
-    // A launcher's last words name the node or the task, so they would keep tasks apart that failed alike.
     let error = main_error(&log.signatures).filter(|_| job.state == JobState::Failed).map(|error| error.fingerprint);
     (job.state, error, if error.is_some() { String::new() } else { format!("{} {:?}", job.fate(), job.reason) })
 }

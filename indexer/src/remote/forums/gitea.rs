@@ -58,14 +58,11 @@ impl Remote for Gitea {
         if repository["has_issues"] == false || repository["external_tracker"].is_object() {
             return Err(RemoteError::Settings(format!("{name} keeps no issues on this site")));
         }
-        Ok(format!("the issues of {name}, which is {}", if self.is_private()? { "private" } else { "public" }))
+        Ok(format!("the issues of {name}, which is {}", if is_hidden(&repository) { "private" } else { "public" }))
     }
 
     fn is_private(&self) -> Result<bool> {
-        let repository: Value = self.http.get_json(&self.path(""), &[])?;
-        let is_owner_hidden =
-            repository["owner"]["visibility"].as_str().is_some_and(|visibility| visibility != "public");
-        Ok(repository["private"] == true || repository["internal"] == true || is_owner_hidden)
+        Ok(is_hidden(&self.http.get_json(&self.path(""), &[])?))
     }
 
     fn list(&self, since: Option<Timestamp>, position: Option<&str>) -> Result<ListingPage> {
@@ -134,6 +131,12 @@ impl Gitea {
         }
         Ok(())
     }
+}
+
+/// Returns whether a visitor cannot see the repository, which is also so if its owner is hidden.
+fn is_hidden(repository: &Value) -> bool {
+    let is_owner_hidden = repository["owner"]["visibility"].as_str().is_some_and(|visibility| visibility != "public");
+    repository["private"] == true || repository["internal"] == true || is_owner_hidden
 }
 
 /// What was migrated from another site belongs to one stand-in account, which would make the asker of everybody.
